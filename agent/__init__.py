@@ -1,0 +1,1 @@
+"""The core: it understands a message, acts on it and words the reply, with no I/O of its own."""

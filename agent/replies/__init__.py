@@ -1,0 +1,1 @@
+"""Replies, and how things are put into words."""

@@ -1,0 +1,1 @@
+"""From a complete search to ranked offers, or to repairs."""

@@ -1,0 +1,1 @@
+"""The values of the trade: money, searches, offers, profiles and watches."""

@@ -1,0 +1,101 @@
+"""The trip under discussion. Field names and values are those of the JSON protocol, which is also how they are stored."""
+
+import datetime
+from decimal import Decimal
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+Cabin = Literal["economy", "premium", "business", "first"]
+Alliance = Literal["star", "oneworld", "skyteam"]
+Sort = Literal["price", "duration", "departure", "arrival", "latest"]
+Codes = tuple[str, ...]
+
+MAX_TRAVELLERS = 9
+MAX_LEGS = 6
+MAX_DAYS_AHEAD = 366
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Filters(Value):
+    """What was wished for a trip, for one leg, or always. None means no wish; `agent.wishes` says what each means."""
+
+    max_price: Decimal | None = None
+    currency: str | None = None
+    max_stops: int | None = None
+    stop_saves: Decimal | None = None
+    airlines: Codes | None = None
+    not_airlines: Codes | None = None
+    alliance: Alliance | None = None
+    aircraft: Codes | None = None
+    not_aircraft: Codes | None = None
+    via: Codes | None = None
+    not_via: Codes | None = None
+    depart_after: datetime.time | None = None
+    depart_before: datetime.time | None = None
+    arrive_after: datetime.time | None = None
+    arrive_before: datetime.time | None = None
+    max_minutes: int | None = None
+    min_layover: int | None = None
+    max_layover: int | None = None
+    redeye: Literal[False] | None = None
+    basic: Literal[False] | None = None
+    refundable: Literal[True] | None = None
+    bags: int | None = None
+    sort: Sort | None = None
+
+    def given(self) -> dict[str, Any]:
+        return {key: value for key, value in self.__dict__.items() if value is not None}
+
+    def without(self, *keys: str) -> Self:
+        return self.but(**dict.fromkeys(keys))
+
+
+class Party(Value):
+    adults: int = 1
+    children: int = 0
+    infants: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.adults + self.children + self.infants
+
+
+class Leg(Value):
+    origins: Codes = ()
+    destinations: Codes = ()
+    date: datetime.date | None = None
+    until: datetime.date | None = None
+    weekdays: tuple[int, ...] = ()
+    """The days that will do within the window; Monday is 0."""
+    filters: Filters = Filters()
+
+
+class Search(Value):
+    legs: tuple[Leg, ...] = (Leg(),)
+    party: Party = Party()
+    cabin: Cabin | None = None
+    """None until one is named for this trip, so that the profile's applies."""
+    filters: Filters = Filters()
+    price_each: Decimal | None = None
+    """The limit for one traveller, where it was given so: `max_price` then follows the party's size."""
+    nights: int | None = None
+    max_nights: int | None = None
+    anywhere: bool = False
+    waived: Codes = ()
+    """Profile keys set aside for this trip."""
+    allowed: Codes = ()
+    """Airlines, aircraft and airports that are fine for this trip, whatever the profile says."""
+
+    @property
+    def is_round_trip(self) -> bool:
+        if len(self.legs) != 2:
+            return False
+        out, back = self.legs
+        return set(out.origins) == set(back.destinations) and set(out.destinations) == set(back.origins)

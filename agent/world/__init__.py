@@ -1,0 +1,1 @@
+"""What Farebird knows without asking anyone: airports, places, airlines and aircraft."""

@@ -1,0 +1,1 @@
+"""The call language, and the GBNF that holds the model to it."""

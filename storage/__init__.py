@@ -1,0 +1,1 @@
+"""Conversations, profiles and watches in a SQL database."""
