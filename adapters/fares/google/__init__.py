@@ -1,0 +1,5 @@
+"""Real fares, read from the Google Flights results page."""
+
+from adapters.fares.google.client import GoogleFares
+
+__all__ = ["GoogleFares"]
