@@ -13,7 +13,7 @@ Codes = tuple[str, ...]
 
 MAX_TRAVELLERS = 9
 MAX_LEGS = 6
-MAX_DAYS_AHEAD = 366
+MAX_DAYS_AHEAD = 730
 
 
 class Value(BaseModel):
@@ -79,6 +79,8 @@ class Leg(Value):
 
 class Search(Value):
     legs: tuple[Leg, ...] = (Leg(),)
+    returns: bool = False
+    """Whether the last leg is the way home."""
     party: Party = Party()
     cabin: Cabin | None = None
     """None until one is named for this trip, so that the profile's applies."""
@@ -92,6 +94,30 @@ class Search(Value):
     """Profile keys set aside for this trip."""
     allowed: Codes = ()
     """Airlines, aircraft and airports that are fine for this trip, whatever the profile says."""
+
+    def said(self, leg: int) -> Filters:
+        """What was wished for one leg on this trip: its own filters over the trip's, with the `not_` lists added up."""
+        trip, own = self.filters.given(), self.legs[leg].filters.given()
+        lists = {key: tuple(dict.fromkeys(trip[key] + own[key])) for key in trip.keys() & own if key.startswith("not_")}
+        return self.filters.but(**own | lists)
+
+    def with_leg(self, index: int, **changes: object) -> Self:
+        legs = list(self.legs)
+        legs[index] = legs[index].but(**changes)
+        return self.but(legs=tuple(legs))
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """What has to be asked before fares can be looked up, out of `from`, `to`, `date` and `return`."""
+        legs = self.legs
+        outward = legs[:-1] if self.returns else legs
+        gaps = {
+            "from": not legs[0].origins,
+            "to": not all(leg.destinations for leg in outward),
+            "date": not all(leg.date for leg in outward),
+            "return": self.returns and not legs[-1].date and self.nights is None,
+        }
+        return tuple(name for name, gap in gaps.items() if gap)
 
     @property
     def is_round_trip(self) -> bool:

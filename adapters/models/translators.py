@@ -1,0 +1,51 @@
+"""The two ways to ask a model: ours needs no instructions, and any other gets some with examples."""
+
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
+from llama_cpp.llama_types import ChatCompletionRequestMessage
+
+from adapters.models.decoder import Decoder
+from agent.understanding.draft import draft
+from agent.understanding.message import Message
+from agent.understanding.prompt import Context, prompt
+from agent.understanding.translator import Translation
+
+_HOLE = "THE-MESSAGE-GOES-HERE"
+_LEAD = "Calls:"
+
+
+class TunedTranslator:
+    def __init__(self, path: Path, threads: int) -> None:
+        self.decoder = Decoder(path, threads, context=1280)
+
+    def translate(self, context: Context, message: Message) -> Translation:
+        tokens = self.decoder.tokens(prompt(context, message.shown))
+        return self.decoder.complete(tokens, message.grammar(), partial(draft, message))
+
+
+class FewShotTranslator:
+    """The examples are evaluated once: the decoder keeps whatever a prompt shares with the one before."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        self.decoder = Decoder(path, threads, context=4096)
+        rules, _, examples = files("adapters.models").joinpath("few_shot.txt").read_text("utf-8").partition("\n---\n")
+        chat: list[ChatCompletionRequestMessage] = []
+        for example in examples.splitlines():
+            asked, _, line = example.partition(" =>")
+            # Some templates have no system role, so the rules open the first message.
+            chat.append({"role": "user", "content": asked if chat else f"{rules}\n\n{asked}"})
+            chat.append({"role": "assistant", "content": _LEAD + line})
+        chat.append({"role": "user", "content": _HOLE})
+        llama = self.decoder.llama
+        first, last = (llama.detokenize([t], special=True).decode() if t >= 0 else "" for t in (llama.token_bos(), llama.token_eos()))
+        template = llama.metadata.get("tokenizer.chat_template", CHATML_CHAT_TEMPLATE.replace("{{ bos_token }}", ""))
+        before, _, after = Jinja2ChatFormatter(template, last, first)(messages=chat).prompt.partition(_HOLE)
+        self._before = self.decoder.tokens(before, markup=True)
+        self._after = self.decoder.tokens(after + _LEAD, markup=True)
+
+    def translate(self, context: Context, message: Message) -> Translation:
+        tokens = [*self._before, *self.decoder.tokens(prompt(context, message.shown).rstrip()), *self._after]
+        return self.decoder.complete(tokens, message.grammar(), partial(draft, message))

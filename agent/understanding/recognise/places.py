@@ -1,0 +1,142 @@
+"""Places. A span's value is the places that it could be, the likeliest first, or none for an unknown name."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
+from agent.understanding.recognise.carriers import SUFFIXES
+from agent.understanding.recognise.words import Phrase, misspelling_of
+from agent.understanding.spans import Span
+from agent.world.places import Place, gazetteer
+
+Candidates = tuple[Place, ...]
+
+WELL_KNOWN = 0.02
+"""The rank from which a name is taken for a place without a "to" or "from" beside it."""
+LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", "of", "visit", "visiting"])
+_GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
+_BETWEEN = re.compile(r",? ?\(?|'s |,? in |[-/]")
+
+
+def _named(phrase: Phrase) -> Candidates:
+    known, key = gazetteer(), phrase.key
+    code = known.codes.get(key)
+    names = known.names.get(key, ())
+    if code and (phrase.shouted or not any(place.codes for place in names)) and key not in ("usa", "uae", "goa"):
+        return (code,)
+    if phrase.is_common and " " not in key:
+        names = tuple(place for place in names if place.codes)
+    aliases = known.aliases.get(key, ()) if len(key) > 3 else ()
+    if phrase.is_common and " " not in key:
+        aliases = tuple(place for place in aliases if place.rank >= 5 * WELL_KNOWN and phrase.before in LEADS)
+    if names and aliases and aliases[0].rank > 10 * names[0].rank:
+        return (*aliases[:1], *names)
+    return names or aliases
+
+
+def _is_sure(phrase: Phrase, best: Place) -> bool:
+    cued = phrase.before in LEADS or phrase.after == "to"
+    if phrase.shouted and len(phrase.key) <= 3:
+        return cued or best.rank >= WELL_KNOWN * (5 if phrase.is_common else 1)
+    if phrase.is_common:
+        return " " in phrase.key and best.rank >= WELL_KNOWN and not phrase.key.startswith("the ")
+    return cued or best.rank >= WELL_KNOWN
+
+
+@cache
+def _spellings(initial: str) -> list[str]:
+    """The names worth guessing at, busiest first. People seldom slip on the first letter."""
+    known = gazetteer()
+    ranks = {key: places[0].rank for key, places in (*known.aliases.items(), *known.names.items()) if key[0] == initial}
+    likely = (key for key, rank in ranks.items() if len(key) > 3 and rank >= (0.003 if key in known.names else 0.2))
+    return sorted(likely, key=lambda key: -ranks[key])
+
+
+def _misspelt(phrase: Phrase) -> Candidates:
+    key = misspelling_of(phrase.key, _spellings(phrase.key[0]))
+    if not key or abs(key.count(" ") - phrase.key.count(" ")) > (key.replace(" ", "") == phrase.key.replace(" ", "")):
+        return ()
+    return gazetteer().names.get(key) or gazetteer().aliases[key]
+
+
+def _in_area(span: Span, qualifier: Phrase, text: str, spans: Sequence[Span]) -> Span | None:
+    """ "Portland, Maine" and "Vancouver BC"."""
+    areas = gazetteer().area_codes.get(qualifier.key)
+    if not areas or not span.value or span.value[0].kind == "area" and len(span.value) == 1:
+        return None
+    comma = "," in text[span.end : qualifier.start]
+    if len(qualifier.key) <= 3 and qualifier.is_common and not qualifier.shouted:
+        # "or", "in" and "me" are states only where they cannot be the words.
+        followed = any(0 <= other.start - qualifier.end <= 1 for other in spans if other.sure)
+        if qualifier.key in ("or", "in", "to", "at", "on", "no", "is", "it", "me", "us", "by", "so", "my", "am") and (
+            followed or not (comma or qualifier.key == "or") or (qualifier.key != "or" and qualifier.after not in ("", "to", "on"))
+        ):
+            return None
+    inside = tuple(place for place in span.value if place.areas & areas and place.kind != "area")
+    if inside or (comma and span.sure and len(qualifier.key) > 3 and not qualifier.is_common and _is_only_area(qualifier)):
+        return replace(span, end=qualifier.end, value=inside, sure=True)
+    return None
+
+
+def _is_only_area(phrase: Phrase) -> bool:
+    return all(place.kind == "area" and "US-" in min(place.areas) for place in gazetteer().names.get(phrase.key, ()))
+
+
+def _narrowed(first: Span, second: Span) -> Span | None:
+    """ "London Heathrow", "JFK New York", "Denver (DEN)"."""
+    for a, b in product(first.value, second.value) if first.value != second.value else ():
+        for wide, narrow in ((a, b), (b, a)):
+            if wide.kind != "area" and narrow.kind == "airport" and set(narrow.codes) <= set(wide.codes):
+                return replace(first, end=second.end, value=(narrow,), sure=True)
+    return None
+
+
+def _joined(text: str, words: Sequence[Phrase], spans: Sequence[Span]) -> Iterator[Span]:
+    for span in spans:
+        if generic := _GENERIC.match(text, span.end):
+            yield replace(span, end=generic.end(), sure=span.sure or "airport" in generic[0])
+        near = [phrase for phrase in words if 0 < phrase.start - span.end <= 5]
+        for phrase in near:
+            if _BETWEEN.fullmatch(text, span.end, phrase.start):
+                found = [_in_area(span, phrase, text, spans)]
+                found += [_narrowed(span, other) for other in spans if (other.start, other.end) == (phrase.start, phrase.end)]
+                for joined in filter(None, found):
+                    bracketed = "(" in text[span.end : phrase.start] and text.startswith(")", joined.end)
+                    yield replace(joined, end=joined.end + bracketed)
+
+
+def find_places(text: str, words: Sequence[Phrase]) -> list[Span]:
+    spans = [
+        Span("place", phrase.start, phrase.end, found, _is_sure(phrase, found[0]), "place")
+        for phrase in words
+        if (found := _named(phrase))
+    ]
+    exact = list(spans)
+    for phrase in words:
+        span = Span("place", phrase.start, phrase.end, ())
+        if phrase.key.count(" ") > 2 or phrase.is_common or any(o.covers(span) or (o.sure and o.overlaps(span)) for o in exact):
+            continue
+        if found := _misspelt(phrase):
+            sure = found[0].rank >= WELL_KNOWN and len(phrase.key) > 5 and _is_sure(phrase, found[0])
+            spans.append(replace(span, value=found, sure=sure and (phrase.before in LEADS or phrase.after == "to"), stand_ins="place"))
+    joined = list(_joined(text, words, spans))
+    return [*_joined(text, words, joined), *joined, *spans]
+
+
+def find_unknown_places(words: Sequence[Phrase], taken: Sequence[Span]) -> Iterator[Span]:
+    """The way out for a name that nothing knows, so that the bot can say so."""
+    for phrase in words:
+        parts = phrase.key.split()
+        span = Span("place", phrase.start, phrase.end, ())
+        if len(parts) > 3 or not all(part.isalpha() for part in parts) or any(span.overlaps(other) for other in taken):
+            continue
+        if len(parts) == 1:
+            named = not phrase.is_common or phrase.before in ("to", "from", "the") or phrase.after in SUFFIXES
+        else:
+            named = phrase.typed.istitle() or (parts[-1] in SUFFIXES and len(parts) == 2 and phrase.before != "any") or not any(replace(phrase, key=part).is_common for part in parts)
+        if named:
+            yield span
+
+

@@ -1,0 +1,58 @@
+"""A message as words, for the recognisers that look names up."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from agent.understanding.text import common_words
+from agent.world.places import name_key
+
+_WORD = re.compile(r"[A-Za-z0-9]+(?:'(?![sS]\b)[A-Za-z]+)?")
+_JOINT = re.compile(r"(?:'s)?(?:\.? ?|-|/| [-&] )", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Some words in a row."""
+
+    start: int
+    end: int
+    typed: str
+    key: str
+    before: str
+    """The word in front, in lower case."""
+    after: str
+    shouted: bool
+    """In capitals, in a message that is not."""
+
+    @property
+    def is_common(self) -> bool:
+        return all(word in common_words() or word.isdigit() for word in self.key.split())
+
+
+def phrases(text: str, longest: int = 6) -> Iterator[Phrase]:
+    words = list(_WORD.finditer(text))
+    keys = ["", *(name_key(word[0]) for word in words), ""]
+    all_capitals = text.isupper() and sum(len(word[0]) > 3 for word in words) > 1
+    for first, word in enumerate(words):
+        for last in range(first, min(first + longest, len(words))):
+            if last > first and not _JOINT.fullmatch(text, words[last - 1].end(), words[last].start()):
+                break
+            typed = text[word.start() : words[last].end()]
+            key = " ".join(keys[first + 1 : last + 2])
+            shouted = typed.isupper() and not all_capitals
+            end = words[last].end()
+            yield Phrase(word.start(), end, typed, key, keys[first], keys[last + 2], shouted)
+            if key.startswith("saint ") and text[end : end + 2] == "'s":
+                yield Phrase(word.start(), end + 2, f"{typed}'s", f"{key}s", keys[first], "", shouted)
+
+
+def misspelling_of(key: str, names: Sequence[str]) -> str | None:
+    """The first of the names that are fewest slips away, allowing one slip, or two in a long name."""
+    if len(key) < 4:
+        return None
+    found = process.extractOne(key, names, scorer=OSA.distance, score_cutoff=1 + (len(key) >= 8))
+    return found[0] if found else None

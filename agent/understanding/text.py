@@ -1,0 +1,43 @@
+"""Brings a message into one plain spelling, so that everything after it has a single form to know."""
+
+import re
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+from anyascii import anyascii
+from text_to_num import alpha2digit
+
+_ARROWS = re.compile(r"[→⇒⟶➔➜➝➞➡⮕▶✈]+|[-=]+>")
+_TWO_WAY_ARROWS = re.compile(r"[↔⇄⇆⟷]+|<-*>")
+
+
+@cache
+def common_words() -> frozenset[str]:
+    """Everyday English. A name that is also in here is only ever a candidate."""
+    return frozenset(files("agent.understanding").joinpath("words.txt").read_text(encoding="utf-8").split())
+
+
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Sc":
+        return character
+    if category in ("Mn", "Cf"):
+        return ""
+    return " " if category[0] in "CZ" or category in ("So", "Sk") else anyascii(character)
+
+
+def clean(text: str) -> str:
+    """Printable ASCII and currency signs, single-spaced, with spelled-out numbers above two as digits."""
+    text = _TWO_WAY_ARROWS.sub(" round trip to ", unicodedata.normalize("NFC", text))
+    text = _ARROWS.sub(" to ", text)
+    text = re.sub(r"[^ -~]", lambda match: _plain(match[0]), text)
+    text = re.sub(r"\ba (?=hundred|thousand)", "one ", text, flags=re.IGNORECASE)
+    text = re.sub(r"(?<=[a-z]),(?=\S)", ", ", text, flags=re.IGNORECASE)
+    text = re.sub(r"\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", r"\1\2\3", text)  # A dictated code: "d f w".
+    text = re.sub(r"(?<=\d)(?=pp\b|ea\b)", " ", text)
+    text = alpha2digit(" ".join(text.split()), "en")
+    # Next to another number, these are turned into digits too.
+    for digits, words in ((r"\b1st(?= class)", "first"), (r"\b1(?=[ -]way)", "one"), (r"(?<=[a-z] )20 (?=2[6-9]$)", "20")):
+        text = re.sub(digits, words, text)
+    return text

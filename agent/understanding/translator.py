@@ -1,0 +1,22 @@
+"""The port to the language model."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from agent.understanding.message import Message
+from agent.understanding.prompt import Context
+
+
+class TooLongError(Exception):
+    """The message, or its translation, does not fit the model."""
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    line: str
+    confidence: float
+    """The probability of its least likely choice, among those that the grammar allowed."""
+
+
+class Translator(Protocol):
+    def translate(self, context: Context, message: Message) -> Translation: ...

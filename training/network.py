@@ -1,0 +1,111 @@
+"""SmolLM2 with LoRA on every linear layer, written for speed on a CPU: bfloat16, fused projections, no padding mask."""
+
+import json
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+RANK = 16
+RIVALS = 8
+PROJECTIONS = {
+    "attend": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
+    "merge": ("self_attn.o_proj",),
+    "widen": ("mlp.gate_proj", "mlp.up_proj"),
+    "narrow": ("mlp.down_proj",),
+}
+
+
+class Adapted(nn.Module):
+    """Frozen projections of one input, side by side, and a trained low-rank change to them."""
+
+    def __init__(self, weights: list[Tensor]) -> None:
+        super().__init__()
+        self.sizes = [len(weight) for weight in weights]
+        self.frozen = nn.Buffer(torch.cat(weights))
+        rank, width = RANK * min(2, len(weights)), weights[0].shape[1]
+        self.down = nn.Parameter(torch.empty(rank, width).uniform_(-1, 1) / width**0.5)
+        self.up = nn.Parameter(torch.zeros(sum(self.sizes), rank))
+
+    def forward(self, x: Tensor) -> Tensor:
+        change = functional.linear(functional.linear(x, self.down.to(x.dtype)), self.up.to(x.dtype))
+        return functional.linear(x, self.frozen) + change
+
+
+def _normalised(x: Tensor, weight: Tensor) -> Tensor:
+    return (x * torch.rsqrt(x.pow(2).mean(-1, keepdim=True) + 1e-5)).to(weight.dtype) * weight
+
+
+def _rotated(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
+    first, second = x.chunk(2, -1)
+    return torch.cat((first * cos - second * sin, second * cos + first * sin), -1)
+
+
+class Block(nn.Module):
+    def __init__(self, weights: dict[str, Tensor], layer: int, head_size: int) -> None:
+        super().__init__()
+        self.prefix, self.head_size = f"model.layers.{layer}", head_size
+        self.parts = nn.ModuleDict(
+            {part: Adapted([weights[f"{self.prefix}.{n}.weight"] for n in names]) for part, names in PROJECTIONS.items()}
+        )
+        self.before = nn.Buffer(weights[f"{self.prefix}.input_layernorm.weight"])
+        self.between = nn.Buffer(weights[f"{self.prefix}.post_attention_layernorm.weight"])
+
+    def forward(self, x: Tensor, cos: Tensor, sin: Tensor, causal: Tensor) -> Tensor:
+        rows, length, width = x.shape
+        projected = self.parts["attend"](_normalised(x, self.before))
+        shared = (projected.shape[-1] - width) // 2
+        heads = projected.float().view(rows, length, -1, self.head_size).transpose(1, 2)
+        groups = shared // self.head_size
+        q, k, v = heads.split([width // self.head_size, groups, groups], 1)  # type: ignore[no-untyped-call]
+        # Written out, because the fused kernel's backward pass is ten times slower on rows this short.
+        queries = _rotated(q, cos, sin).reshape(rows, groups, -1, self.head_size)
+        scores = (queries @ _rotated(k, cos, sin).mT).view(rows, -1, length, length) * self.head_size**-0.5 + causal
+        mixed = (scores.softmax(-1).view(rows, groups, -1, length) @ v).view(rows, -1, length, self.head_size)
+        x = x + self.parts["merge"](mixed.transpose(1, 2).reshape(rows, length, width).to(projected.dtype))
+        gate, up = self.parts["widen"](_normalised(x, self.between)).chunk(2, -1)
+        widened: Tensor = self.parts["narrow"](functional.silu(gate) * up)
+        return x + widened
+
+
+class Network(nn.Module):
+    def __init__(self, folder: Path, dtype: torch.dtype) -> None:
+        super().__init__()
+        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        weights = {name: tensor.to(dtype) for name, tensor in load_file(folder / "model.safetensors").items()}
+        head_size = config["hidden_size"] // config["num_attention_heads"]
+        self.blocks = [Block(weights, layer, head_size) for layer in range(config["num_hidden_layers"])]
+        self.layers = nn.ModuleList(self.blocks)
+        self.embedding = nn.Buffer(weights["model.embed_tokens.weight"])
+        self.last = nn.Buffer(weights["model.norm.weight"])
+        self.frequencies = nn.Buffer(config["rope_theta"] ** -(torch.arange(0, head_size, 2) / head_size))
+
+    def forward(self, tokens: Tensor, wanted: Tensor) -> Tensor:
+        """The last hidden state at the wanted positions."""
+        positions = torch.arange(tokens.shape[1], device=tokens.device)
+        angles = positions[:, None] * self.frequencies
+        cos, sin, causal = angles.cos(), angles.sin(), torch.where(positions[:, None] < positions, -1e9, 0.0)
+        x = self.embedding[tokens].float().requires_grad_()
+        for block in self.blocks:
+            x = block(x, cos, sin, causal)
+        return _normalised(x[wanted], self.last)
+
+    def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
+        """Cross-entropy among the tokens that are in the running: the rest of the vocabulary adds only time."""
+        rivals = functional.linear(hidden.detach(), self.embedding).topk(RIVALS).indices
+        tokens, places = torch.cat((targets, rivals.flatten())).unique(return_inverse=True)  # type: ignore[no-untyped-call]
+        return functional.cross_entropy(hidden.float() @ self.embedding[tokens].float().T, places[: len(targets)])
+
+    def adapter(self) -> dict[str, Tensor]:
+        """As `adapters.models.convert` reads it: `up` for each weight, and `down` for the first of those that share it."""
+        tensors = {}
+        for block in self.blocks:
+            for part, names in PROJECTIONS.items():
+                adapted = block.parts[part]
+                assert isinstance(adapted, Adapted)  # noqa: S101
+                tensors[f"{block.prefix}.{names[0]}.down"] = adapted.down
+                ups = adapted.up.split(adapted.sizes)  # type: ignore[no-untyped-call]
+                tensors |= {f"{block.prefix}.{name}.up": up for name, up in zip(names, ups, strict=True)}
+        return {name: tensor.detach().to("cpu", torch.float16).clone() for name, tensor in tensors.items()}
