@@ -50,7 +50,9 @@ def _clauses(turn: Turn) -> list[Clause]:
         found = [_slot(slot, text) for slot in turn["slots"]]
         if match := re.search(r"\b(?:one|1)[ -]?way", text):
             found.append((match.start(), Clause((), "Single", "")))
-        if (match := re.search(r"round[ -]?(?:trip|way)|two.way", text)) and not any(c.verb == "Back" for _, c in found):
+        if (match := re.search(r"round[ -]?(?:trip|way)|two.way", text)) and not any(
+            c.verb == "Back" for _, c in found
+        ):
             found.append((match.start(), Clause((), "Round", "")))
         fallback = Clause((), "More" if "REQUEST_ALTS" in acts else "Find", "")
         return [clause for _, clause in sorted(found, key=lambda pair: pair[0])] or [fallback]

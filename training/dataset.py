@@ -32,9 +32,33 @@ GROUPS = (
 WISHES = set().union(*GROUPS)
 COUNTED = {"Adults", "Kids", "Infants", "Age", "Bags", "Party", "Pick", "Show", "Percent", "Cities"}
 JOINTS = (", ", ", ", ", ", ". ", ". ", " and ", ", and ", " ", " - ", "; ", ", also ", " but ", ". oh and ")
-OPENINGS = ("hi, ", "hey ", "ok ", "hello! ", "um ", "so ", "please ", "ok so ", "thanks. ", "hmm, ", "great, ", "oh ", "sorry, ", "good morning, ")
+OPENINGS = (
+    "hi, ",
+    "hey ",
+    "ok ",
+    "hello! ",
+    "um ",
+    "so ",
+    "please ",
+    "ok so ",
+    "thanks. ",
+    "hmm, ",
+    "great, ",
+    "oh ",
+    "sorry, ",
+    "good morning, ",
+)
 CLOSINGS = (" please", " pls", ", thanks", " thx", "!", "?", ".", "...", " thank you", " if possible", " lol", "!!")
-ASKS = (("from", "to", "date"), ("from", "date"), ("to", "date"), ("from", "to"), ("date",), ("date",), ("from",), ("to",))
+ASKS = (
+    ("from", "to", "date"),
+    ("from", "date"),
+    ("to", "date"),
+    ("from", "to"),
+    ("date",),
+    ("date",),
+    ("from",),
+    ("to",),
+)
 
 
 def _joined(first: Example, second: Example, random: Random) -> Example:
@@ -64,7 +88,11 @@ def _composed(example: Example, extras: Sequence[Example], random: Random) -> Ex
         extra = random.choice(extras)
         if _goes_with(example, extra):
             leads = random.random() < 0.12 and not any(x.clause.prefixes for x in extra.labels)
-            example = replace(_joined(extra, example, random), context=example.context) if leads else _joined(example, extra, random)
+            example = (
+                replace(_joined(extra, example, random), context=example.context)
+                if leads
+                else _joined(example, extra, random)
+            )
     return example
 
 
@@ -75,13 +103,23 @@ def _swapped(example: Example, random: Random) -> Example:
         kinds = [s.kind for s in spans if (s.start, s.end) == (label.start, label.end) and s.value]
         kind = next((kind for kind in SLOTS[label.clause.verb] if kind in kinds), None)
         shared = sum(other.start < label.end and label.start < other.end for other in example.labels) > 1
-        if kind in swaps.SWAPS and not shared and example.text.lower().count(old) == 1 and not re.search("star|world|team", old):
+        if (
+            kind in swaps.SWAPS
+            and not shared
+            and example.text.lower().count(old) == 1
+            and not re.search("star|world|team", old)
+        ):
             example = example.spliced(label.start, label.end, swaps.SWAPS[kind](old, random))
     for index, label in enumerate(example.labels):
         digit = label.clause.value
         found = list(re.finditer(rf"\b{digit}\b", example.text)) if digit in set("23456789") else []
         alone = sum(other.clause.value == digit for other in example.labels) == 1 and "Party" not in example.verbs
-        if label.clause.verb in COUNTED and len(found) == 1 and alone and not any(x.start <= found[0].start() < x.end for x in example.labels):
+        if (
+            label.clause.verb in COUNTED
+            and len(found) == 1
+            and alone
+            and not any(x.start <= found[0].start() < x.end for x in example.labels)
+        ):
             new = str(random.randint(2, 15 if label.clause.verb == "Age" else 3 if label.clause.verb == "Bags" else 7))
             example = example.spliced(*found[0].span(), new)
             labels = list(example.labels)
@@ -116,8 +154,14 @@ def _context(example: Example, random: Random) -> Context:
     wishes_only = example.verbs <= WISHES
     if kind == "ask":
         both = "return" in asked or (random.random() < 0.15 and "date" not in asked)
-        return Context("round" if both else "trip", None, tuple(w for w in ("from", "to", "date", "return") if w in asked))
-    if kind == "new" or (kind == "any" and random.random() < 0.55) or (kind == "trip" and wishes_only and random.random() < 0.05):
+        return Context(
+            "round" if both else "trip", None, tuple(w for w in ("from", "to", "date", "return") if w in asked)
+        )
+    if (
+        kind == "new"
+        or (kind == "any" and random.random() < 0.55)
+        or (kind == "trip" and wishes_only and random.random() < 0.05)
+    ):
         return Context("new", "profile" if random.random() < 0.12 else None)
     focuses: dict[str, Focus] = {"watch": "watch", "profile": "profile", "offer": "offer", "plan": "plan"}
     if kind in focuses:

@@ -12,7 +12,9 @@ from grammars.clauses import Clause, parse
 from grammars.gbnf import CHOICES, SLOTS
 
 EXAMPLES = Path(__file__).parent / "examples"
-_SLACK = re.compile(r"\b(?:the|a|an|of|on|in|at|this|that|my|airport|time|night|morning|evening|flights?|food|ish)\b|\W|'s")
+_SLACK = re.compile(
+    r"\b(?:the|a|an|of|on|in|at|this|that|my|airport|time|night|morning|evening|flights?|food|ish)\b|\W|'s"
+)
 
 
 class UnreachableError(ValueError):

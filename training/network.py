@@ -48,7 +48,10 @@ class Block(nn.Module):
         super().__init__()
         self.prefix, self.head_size = f"model.layers.{layer}", head_size
         self.parts = nn.ModuleDict(
-            {part: Adapted([weights[f"{self.prefix}.{n}.weight"] for n in names]) for part, names in PROJECTIONS.items()}
+            {
+                part: Adapted([weights[f"{self.prefix}.{n}.weight"] for n in names])
+                for part, names in PROJECTIONS.items()
+            }
         )
         self.before = nn.Buffer(weights[f"{self.prefix}.input_layernorm.weight"])
         self.between = nn.Buffer(weights[f"{self.prefix}.post_attention_layernorm.weight"])
@@ -82,11 +85,13 @@ class Network(nn.Module):
         self.last = nn.Buffer(weights["model.norm.weight"])
         self.frequencies = nn.Buffer(config["rope_theta"] ** -(torch.arange(0, head_size, 2) / head_size))
 
-    def forward(self, tokens: Tensor, wanted: Tensor) -> Tensor:
-        """The last hidden state at the wanted positions."""
-        positions = torch.arange(tokens.shape[1], device=tokens.device)
-        angles = positions[:, None] * self.frequencies
-        cos, sin, causal = angles.cos(), angles.sin(), torch.where(positions[:, None] < positions, -1e9, 0.0)
+    def forward(self, tokens: Tensor, positions: Tensor, wanted: Tensor) -> Tensor:
+        """The last hidden state at the wanted places. A row holds several texts, each counted from position 0."""
+        angles = positions[:, None, :, None] * self.frequencies
+        places = torch.arange(tokens.shape[1], device=tokens.device)
+        back = places[:, None] - places
+        causal = torch.where((back >= 0) & (back <= positions[:, None, :, None]), 0.0, -1e9)
+        cos, sin = angles.cos(), angles.sin()
         x = self.embedding[tokens].float().requires_grad_()
         for block in self.blocks:
             x = block(x, cos, sin, causal)

@@ -50,7 +50,9 @@ def airline(old: str, random: Random) -> str:
     if random.random() < 0.6:
         return old
     if random.random() < 0.5:
-        return random.choice(("american", "alaska", "spirit", "frontier", "turkish", "qatar", "singapore", "virgin", "swiss", "b6"))
+        return random.choice(
+            ("american", "alaska", "spirit", "frontier", "turkish", "qatar", "singapore", "virgin", "swiss", "b6")
+        )
     return random.choice(list(airlines().values())[:60]).name.lower()
 
 
@@ -65,7 +67,9 @@ def date(old: str, random: Random) -> str:
     ordinal = {1: "1st", 2: "2nd", 3: "3rd", 21: "21st", 22: "22nd", 23: "23rd"}.get(day, f"{day}th")
     month, weekday = random.choice(MONTHS), random.choice(WEEKDAYS)
     early = random.choice(("1st", "2nd", "3rd", "4th", "5th", "first", "second"))
-    return random.choice((f"the {early}", f"{month} {ordinal}", random.choice(("sat", "sun", "wed")), weekday, "easter", "next week"))
+    return random.choice(
+        (f"the {early}", f"{month} {ordinal}", random.choice(("sat", "sun", "wed")), weekday, "easter", "next week")
+    )
 
 
 def time(old: str, random: Random) -> str:
@@ -85,7 +89,15 @@ def amount(old: str, random: Random) -> str:
     if old.isdigit():
         return str(figure)
     sign, name = random.choice("$$$£€₹"), random.choice(("dollars", "bucks", "euros", "quid", "usd", "cad", "eur"))
-    return random.choice((f"{sign}{figure:,}", f"{sign}{figure}", f"{figure} {name}", str(figure), f"{figure // 1000 + 1}.{figure % 7 + 1}k"))
+    return random.choice(
+        (
+            f"{sign}{figure:,}",
+            f"{sign}{figure}",
+            f"{figure} {name}",
+            str(figure),
+            f"{figure // 1000 + 1}.{figure % 7 + 1}k",
+        )
+    )
 
 
 def counted(old: str, random: Random) -> str:

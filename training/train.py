@@ -4,7 +4,6 @@ import json
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from random import Random
 
 import torch
 import typer
@@ -18,9 +17,13 @@ from training.network import Network
 Row = tuple[list[int], int]
 """A prompt's and its line's tokens, and how many are the prompt's."""
 
+Batch = list[list[Row]]
+
 END = 2
+WIDTHS = (64, 160)
+SPARE_PACKS = 4
 BATCH_TOKENS = 640
-WARM_UP_STEPS = 40
+WARM_UP_STEPS = 10
 CHECKPOINT_STEPS = 200
 
 
@@ -30,25 +33,42 @@ def _read(path: Path, tokenizer: Tokenizer, limit: int | None = None) -> list[Ro
     return [([*p.ids, *line.ids, END], len(p.ids)) for p, line in zip(prompts, lines, strict=True)]
 
 
-def _batches(rows: Sequence[Row]) -> list[list[Row]]:
-    """Rows of like length together, so that little is padding; and in file order by and large, so that it is epochs."""
-    batches, random = [], Random(0)
-    for start in range(0, len(rows), 4000):
-        some: list[list[Row]] = [[]]
-        for row in sorted(rows[start : start + 4000], key=lambda row: len(row[0])):
-            if len(row[0]) * (len(some[-1]) + 1) > BATCH_TOKENS and len(some[-1]) > 1:
-                some.append([])
-            some[-1].append(row)
-        batches += random.sample(some, len(some))
-    return batches
+def _batches(rows: Sequence[Row]) -> list[Batch]:
+    """Texts packed end to end, in about the file's order. Batches sorted by length would each be of one kind of message."""
+    batches: list[Batch] = []
+    filling: dict[int, Batch] = {width: [] for width in WIDTHS}
+    for row in rows:
+        if not (width := next((width for width in WIDTHS if len(row[0]) <= width), None)):
+            continue
+        packs = (
+            pack for wide in reversed(WIDTHS) for pack in filling[wide] if sum(len(t) for t, _ in (*pack, row)) <= wide
+        )
+        if (pack := next(packs, None)) is not None:
+            pack.append(row)
+            continue
+        filling[width].append([row])
+        if len(filling[width]) >= (count := BATCH_TOKENS // width) + SPARE_PACKS:
+            batches.append(filling[width][:count])
+            del filling[width][:count]
+    return batches + [packs for packs in filling.values() if packs]
 
 
-def _predict(network: Network, batch: Sequence[Row]) -> tuple[Tensor, Tensor]:
+def _predict(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
     """The state from which each token of the batch's lines is predicted, and those tokens."""
-    length, device = max(len(tokens) for tokens, _ in batch), network.last.device
-    tokens = torch.tensor([tokens + [END] * (length - len(tokens)) for tokens, _ in batch], device=device)
-    wanted = torch.tensor([[n <= i < len(row) for i in range(1, length)] for row, n in batch], device=device)
-    return network(tokens[:, :-1], wanted), tokens[:, 1:][wanted]
+    packs = [
+        [
+            (token, at, at >= prompt - 1, tokens[at + 1])
+            for tokens, prompt in pack
+            for at, token in enumerate(tokens[:-1])
+        ]
+        for pack in batch
+    ]
+    width = max(map(len, packs))
+    table = torch.tensor(
+        [pack + [(END, 0, False, END)] * (width - len(pack)) for pack in packs], device=network.last.device
+    )
+    tokens, positions, wanted, following = table.unbind(-1)
+    return network(tokens, positions, wanted.bool()), following[wanted.bool()]
 
 
 def exact_share(network: Network, rows: Sequence[Row]) -> float:
@@ -56,7 +76,8 @@ def exact_share(network: Network, rows: Sequence[Row]) -> float:
     right = 0
     for batch in _batches(rows):
         hidden, targets = _predict(network, batch)
-        hits = ((hidden @ network.embedding.T).argmax(-1) == targets).split([len(row) - n for row, n in batch])  # type: ignore[no-untyped-call]
+        lengths = [len(tokens) - prompt for pack in batch for tokens, prompt in pack]
+        hits = ((hidden @ network.embedding.T).argmax(-1) == targets).split(lengths)  # type: ignore[no-untyped-call]
         right += sum(bool(hit.all()) for hit in hits)
     return right / len(rows)
 
@@ -66,7 +87,7 @@ def main(
     corpora: Path | None = None,
     base: str = "135M",
     rows: int = 90_000,
-    rate: float = 2e-3,
+    rate: float = 4e-3,
     start_from: Path | None = None,
 ) -> None:
     """Trains in the folder WORK, and leaves adapter.safetensors there."""
@@ -84,7 +105,9 @@ def main(
     network = Network(folder, dtype).to("cuda" if gpu else "cpu")
     for block in network.blocks:
         block.compile(dynamic=True)  # type: ignore[no-untyped-call]
-    optimiser = torch.optim.AdamW(network.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    optimiser = torch.optim.Muon(
+        network.parameters(), rate, weight_decay=0.01, momentum=0.9, adjust_lr_fn="match_rms_adamw"
+    )
     checkpoint, done = work / "checkpoint.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -104,7 +127,9 @@ def main(
         optimiser.zero_grad()
         losses.append(loss.item())
         if step % 50 == 0:
-            typer.echo(f"step {step}/{len(batches)}  loss {sum(losses[-50:]) / 50:.4f}  {time.monotonic() - started:.0f} s")
+            typer.echo(
+                f"step {step}/{len(batches)}  loss {sum(losses[-50:]) / 50:.4f}  {time.monotonic() - started:.0f} s"
+            )
         if step % CHECKPOINT_STEPS == 0 or step == len(batches):
             state = {"weights": dict(network.named_parameters()), "optimiser": optimiser.state_dict(), "done": step}
             torch.save(state, work / "checkpoint.partial")

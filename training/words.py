@@ -58,7 +58,24 @@ def main() -> None:
         if count > 2 * named[word] and count >= 2 + is_name:
             words.add(word)
     words -= {word for word in words if _is_big_name(word) and named[word] > 3 * used[word]}
-    words |= {*ALSO.split(), "lan", "thy", "eva", "viva", "peach", "thai", "nice", "split", "spirit", "frontier", "united", "delta", "breeze", "porter", "virgin"}
+    words |= {
+        *ALSO.split(),
+        "lan",
+        "thy",
+        "eva",
+        "viva",
+        "peach",
+        "thai",
+        "nice",
+        "split",
+        "spirit",
+        "frontier",
+        "united",
+        "delta",
+        "breeze",
+        "porter",
+        "virgin",
+    }
     Path(str(files("agent.understanding") / "words.txt")).write_text("\n".join(sorted(words)) + "\n", encoding="utf-8")
 
 

@@ -29,7 +29,13 @@ _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32
 class Decoder:
     def __init__(self, path: Path, threads: int, context: int) -> None:
         self.llama = Llama(
-            str(path), n_ctx=context, n_batch=BATCH, n_ubatch=BATCH, n_threads=threads, n_threads_batch=threads, verbose=False
+            str(path),
+            n_ctx=context,
+            n_batch=BATCH,
+            n_ubatch=BATCH,
+            n_threads=threads,
+            n_threads_batch=threads,
+            verbose=False,
         )
         self._vocabulary = llama_cpp.llama_model_get_vocab(self.llama.model)
         self._memory = llama_cpp.llama_get_memory(self.llama.ctx)
@@ -54,7 +60,9 @@ class Decoder:
             finally:
                 llama_cpp.llama_sampler_free(sampler)
 
-    def _generate(self, tokens: list[int], sampler: llama_cpp.llama_sampler_p, draft: Callable[[str], str]) -> Translation:
+    def _generate(
+        self, tokens: list[int], sampler: llama_cpp.llama_sampler_p, draft: Callable[[str], str]
+    ) -> Translation:
         start, line, confidence = len(tokens), "", 1.0
         while len(tokens) - start < MAX_LINE_TOKENS:
             guess = self.tokens(draft(line))[:MAX_DRAFT_TOKENS]

@@ -18,7 +18,9 @@ class ModelError(Exception):
     """The model cannot be had. The message says what to do."""
 
 
-def prepare(cache: Path, base: Base = SHIPPED_BASE, adapter: Path | None = ADAPTER, quantisation: str = QUANTISATION) -> Path:
+def prepare(
+    cache: Path, base: Base = SHIPPED_BASE, adapter: Path | None = ADAPTER, quantisation: str = QUANTISATION
+) -> Path:
     """The merged GGUF, built unless the cache has it. Its name covers all that went into it, so it is never stale."""
     recipe = hashlib.sha256(f"{base.revision} {quantisation} {RULES}".encode())
     recipe.update(adapter.read_bytes() if adapter else b"")

@@ -40,7 +40,10 @@ class FewShotTranslator:
             chat.append({"role": "assistant", "content": _LEAD + line})
         chat.append({"role": "user", "content": _HOLE})
         llama = self.decoder.llama
-        first, last = (llama.detokenize([t], special=True).decode() if t >= 0 else "" for t in (llama.token_bos(), llama.token_eos()))
+        first, last = (
+            llama.detokenize([t], special=True).decode() if t >= 0 else ""
+            for t in (llama.token_bos(), llama.token_eos())
+        )
         template = llama.metadata.get("tokenizer.chat_template", CHATML_CHAT_TEMPLATE.replace("{{ bos_token }}", ""))
         before, _, after = Jinja2ChatFormatter(template, last, first)(messages=chat).prompt.partition(_HOLE)
         self._before = self.decoder.tokens(before, markup=True)

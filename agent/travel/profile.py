@@ -44,12 +44,18 @@ class Profile(Value):
                 kept.pop(displaced, None)
         for wanted in LISTS:
             refused = f"not_{wanted}"
-            for key, opposed in ((refused, [*search.allowed, *(getattr(said, wanted) or ())]), (wanted, getattr(said, refused) or ())):
+            for key, opposed in (
+                (refused, [*search.allowed, *(getattr(said, wanted) or ())]),
+                (wanted, getattr(said, refused) or ()),
+            ):
                 kept[key] = tuple(item for item in kept.get(key, ()) if item not in opposed) or None
         clashes = {
             "max_stops": said.via and kept.get("max_stops") == 0,
             "via": said.max_stops == 0,
-            "alliance": any(code not in airlines() or airlines()[code].alliance != kept.get("alliance") for code in said.airlines or ()),
+            "alliance": any(
+                code not in airlines() or airlines()[code].alliance != kept.get("alliance")
+                for code in said.airlines or ()
+            ),
             "min_layover": kept.get("min_layover", 0) > (said.max_layover or 10**6),
             "max_layover": kept.get("max_layover", 10**6) < (said.min_layover or 0),
         }
@@ -63,7 +69,8 @@ class Profile(Value):
             for key, value in self.filters.given().items()
             if key in search.waived
             or any(
-                getattr(self.standing(search, leg), key) != value and (key.startswith("not_") or getattr(search.said(leg), key) is None)
+                getattr(self.standing(search, leg), key) != value
+                and (key.startswith("not_") or getattr(search.said(leg), key) is None)
                 for leg in legs
             )
         ]

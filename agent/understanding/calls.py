@@ -39,7 +39,9 @@ def _mention(clause: Clause, message: Message, position: int) -> Mention | None:
     kinds = SLOTS[clause.verb]
     matches = [m for m in message.mentions if m.shown == clause.value and m.span.kind in kinds]
     # Clauses follow the message, so of two spans with one text the later clause takes the later.
-    return min(matches, key=lambda m: (not m.span.value, kinds.index(m.span.kind), m.span.start < position), default=None)
+    return min(
+        matches, key=lambda m: (not m.span.value, kinds.index(m.span.kind), m.span.start < position), default=None
+    )
 
 
 def read_calls(line: str, message: Message) -> list[Call]:

@@ -131,5 +131,7 @@ def recognise(text: str, keep_typed: Callable[[Span], bool] = lambda _: False) -
     shown = " ".join(" ".join([*pieces, lower[done:]]).split())
     return Message(
         re.sub(r" (?=[,.?!;:)']( |$|s\b))", "", shown),
-        tuple(Mention(s, stand_ins.get((s.start, s.end), lower[s.start : s.end]), text[s.start : s.end]) for s in spans),
+        tuple(
+            Mention(s, stand_ins.get((s.start, s.end), lower[s.start : s.end]), text[s.start : s.end]) for s in spans
+        ),
     )

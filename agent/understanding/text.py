@@ -38,6 +38,10 @@ def clean(text: str) -> str:
     text = re.sub(r"(?<=\d)(?=pp\b|ea\b)", " ", text)
     text = alpha2digit(" ".join(text.split()), "en")
     # Next to another number, these are turned into digits too.
-    for digits, words in ((r"\b1st(?= class)", "first"), (r"\b1(?=[ -]way)", "one"), (r"(?<=[a-z] )20 (?=2[6-9]$)", "20")):
+    for digits, words in (
+        (r"\b1st(?= class)", "first"),
+        (r"\b1(?=[ -]way)", "one"),
+        (r"(?<=[a-z] )20 (?=2[6-9]$)", "20"),
+    ):
         text = re.sub(digits, words, text)
     return text

@@ -30,7 +30,10 @@ def _flown(journeys: Iterable[Journey]) -> list[str]:
 
 
 def _planes(families: Iterable[str]) -> str:
-    return listed((name.upper() if name in ("atr", "crj", "erj") else name.title().replace("Max", "MAX") for name in families), "or")
+    return listed(
+        (name.upper() if name in ("atr", "crj", "erj") else name.title().replace("Max", "MAX") for name in families),
+        "or",
+    )
 
 
 @dataclass(frozen=True)

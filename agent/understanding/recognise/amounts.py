@@ -49,7 +49,15 @@ NAMES = {
 # "try 300" is not about lira.
 _SPELLINGS = {code: names if code in ("TRY", DOLLAR) else f"{names}|{code.lower()}" for code, names in NAMES.items()}
 CURRENCY = "|".join(_SPELLINGS.values())
-SCALES = {"k": 1000, "grand": 1000, "thousand": 1000, "lakh": 100_000, "lakhs": 100_000, "lac": 100_000, "million": 10**6}
+SCALES = {
+    "k": 1000,
+    "grand": 1000,
+    "thousand": 1000,
+    "lakh": 100_000,
+    "lakhs": 100_000,
+    "lac": 100_000,
+    "million": 10**6,
+}
 FIGURE = (
     r"(?P<figure>\d{1,3}(?:[,.]\d\d)*(?:[,. ]\d{3})+(?:\.\d\d)?|\d \d\d(?!\d)|\d{1,9}(?:[.,]\d\d?)?|(?:a|one|two)(?= grand| lakh))"
     rf"(?: ?(?P<scale>{'|'.join(SCALES)}))?"

@@ -65,7 +65,11 @@ def _airline(phrase: Phrase) -> Span | None:
 def find_carriers(words: Sequence[Phrase]) -> Iterator[Span]:
     for phrase in words:
         key = phrase.key
-        if plane := _aircraft().get(key) or _aircraft().get(key.removesuffix("s")) or _aircraft().get(key[:-2] * key.endswith("es")):
+        if (
+            plane := _aircraft().get(key)
+            or _aircraft().get(key.removesuffix("s"))
+            or _aircraft().get(key[:-2] * key.endswith("es"))
+        ):
             yield Span("aircraft", phrase.start, phrase.end, plane, sure=not key[0].isdigit() and not phrase.is_common)
         elif airline := _airline(phrase):
             yield airline

@@ -161,7 +161,9 @@ def _day_of_this_month(match: Match) -> When:
     return when
 
 
-@dates.reads(rf"(?:this |next )?{WEEKDAY},? (?:the |(?=\d\d?[a-z]))(?P<day>{ORDINAL}|\d\d?){NOT_AN_ITEM}", stand_ins="day")
+@dates.reads(
+    rf"(?:this |next )?{WEEKDAY},? (?:the |(?=\d\d?[a-z]))(?P<day>{ORDINAL}|\d\d?){NOT_AN_ITEM}", stand_ins="day"
+)
 @dates.reads(r"(?P<weekday>)(?:the )?(?P<day>\d\d(?:st|nd|rd|th)|[6-9]th)", stand_ins="day")
 @dates.reads(rf"(?P<weekday>)(?:the |day )?(?P<day>{ORDINAL}|\d\d?{NOT_COUNTING})")
 @dates.reads(rf"{WEEKDAY} (?P<day>1[3-9]|[23]\d){NOT_COUNTING}", stand_ins="day")
@@ -204,7 +206,9 @@ def _next_day(match: Match) -> When:
 
 
 @dates.reads(rf"(?P<which>this coming|this|coming|next|nxt|the following|following|that) {WEEKDAY}", stand_ins="day")
-@dates.reads(rf"(?:the )?{WEEKDAY},? (?:of )?(?P<which>(?:this|next) w(?:ee)?k|after next|week|fortnight)", stand_ins="day")
+@dates.reads(
+    rf"(?:the )?{WEEKDAY},? (?:of )?(?P<which>(?:this|next) w(?:ee)?k|after next|week|fortnight)", stand_ins="day"
+)
 @dates.reads(rf"(?P<which>(?:this|next) w(?:ee)?k),? (?:on )?{WEEKDAY}", stand_ins="day")
 @dates.reads(rf"(?P<which>)(?!(?:sat|sun|wed)\b){WEEKDAY}", stand_ins="day")
 @dates.reads(rf"(?P<which>){WEEKDAY}s?")

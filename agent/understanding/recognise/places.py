@@ -16,13 +16,14 @@ Candidates = tuple[Place, ...]
 WELL_KNOWN = 0.02
 """The rank from which a name is taken for a place without a "to" or "from" beside it."""
 LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", "of", "visit", "visiting"])
+NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "not", "our", "the", "you"])
 _GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
 _BETWEEN = re.compile(r",? ?\(?|'s |,? in |[-/]")
 
 
 def _named(phrase: Phrase) -> Candidates:
     known, key = gazetteer(), phrase.key
-    code = known.codes.get(key)
+    code = known.codes.get(key) if phrase.shouted or key not in NEVER_CODES else None
     names = known.names.get(key, ())
     if code and (phrase.shouted or not any(place.codes for place in names)) and key not in ("usa", "uae", "goa"):
         return (code,)
@@ -64,18 +65,22 @@ def _misspelt(phrase: Phrase) -> Candidates:
 def _in_area(span: Span, qualifier: Phrase, text: str, spans: Sequence[Span]) -> Span | None:
     """ "Portland, Maine" and "Vancouver BC"."""
     areas = gazetteer().area_codes.get(qualifier.key)
-    if not areas or not span.value or span.value[0].kind == "area" and len(span.value) == 1:
+    if not areas or not span.value or (span.value[0].kind == "area" and len(span.value) == 1):
         return None
     comma = "," in text[span.end : qualifier.start]
     if len(qualifier.key) <= 3 and qualifier.is_common and not qualifier.shouted:
         # "or", "in" and "me" are states only where they cannot be the words.
         followed = any(0 <= other.start - qualifier.end <= 1 for other in spans if other.sure)
         if qualifier.key in ("or", "in", "to", "at", "on", "no", "is", "it", "me", "us", "by", "so", "my", "am") and (
-            followed or not (comma or qualifier.key == "or") or (qualifier.key != "or" and qualifier.after not in ("", "to", "on"))
+            followed
+            or not (comma or qualifier.key == "or")
+            or (qualifier.key != "or" and qualifier.after not in ("", "to", "on"))
         ):
             return None
     inside = tuple(place for place in span.value if place.areas & areas and place.kind != "area")
-    if inside or (comma and span.sure and len(qualifier.key) > 3 and not qualifier.is_common and _is_only_area(qualifier)):
+    if inside or (
+        comma and span.sure and len(qualifier.key) > 3 and not qualifier.is_common and _is_only_area(qualifier)
+    ):
         return replace(span, end=qualifier.end, value=inside, sure=True)
     return None
 
@@ -101,7 +106,9 @@ def _joined(text: str, words: Sequence[Phrase], spans: Sequence[Span]) -> Iterat
         for phrase in near:
             if _BETWEEN.fullmatch(text, span.end, phrase.start):
                 found = [_in_area(span, phrase, text, spans)]
-                found += [_narrowed(span, other) for other in spans if (other.start, other.end) == (phrase.start, phrase.end)]
+                found += [
+                    _narrowed(span, other) for other in spans if (other.start, other.end) == (phrase.start, phrase.end)
+                ]
                 for joined in filter(None, found):
                     bracketed = "(" in text[span.end : phrase.start] and text.startswith(")", joined.end)
                     yield replace(joined, end=joined.end + bracketed)
@@ -116,11 +123,19 @@ def find_places(text: str, words: Sequence[Phrase]) -> list[Span]:
     exact = list(spans)
     for phrase in words:
         span = Span("place", phrase.start, phrase.end, ())
-        if phrase.key.count(" ") > 2 or phrase.is_common or any(o.covers(span) or (o.sure and o.overlaps(span)) for o in exact):
+        if (
+            phrase.key.count(" ") > 2
+            or phrase.is_common
+            or any(o.covers(span) or (o.sure and o.overlaps(span)) for o in exact)
+        ):
             continue
         if found := _misspelt(phrase):
             sure = found[0].rank >= WELL_KNOWN and len(phrase.key) > 5 and _is_sure(phrase, found[0])
-            spans.append(replace(span, value=found, sure=sure and (phrase.before in LEADS or phrase.after == "to"), stand_ins="place"))
+            spans.append(
+                replace(
+                    span, value=found, sure=sure and (phrase.before in LEADS or phrase.after == "to"), stand_ins="place"
+                )
+            )
     joined = list(_joined(text, words, spans))
     return [*_joined(text, words, joined), *joined, *spans]
 
@@ -135,8 +150,10 @@ def find_unknown_places(words: Sequence[Phrase], taken: Sequence[Span]) -> Itera
         if len(parts) == 1:
             named = not phrase.is_common or phrase.before in ("to", "from", "the") or phrase.after in SUFFIXES
         else:
-            named = phrase.typed.istitle() or (parts[-1] in SUFFIXES and len(parts) == 2 and phrase.before != "any") or not any(replace(phrase, key=part).is_common for part in parts)
+            named = (
+                phrase.typed.istitle()
+                or (parts[-1] in SUFFIXES and len(parts) == 2 and phrase.before != "any")
+                or not any(replace(phrase, key=part).is_common for part in parts)
+            )
         if named:
             yield span
-
-

@@ -84,7 +84,9 @@ def _named(match: Match) -> Clock:
     return Clock(NOON if match["noon"] else 0)
 
 
-@times.reads("|".join(f"({names})(?![a-z])" for names in sorted(PARTS, key=lambda names: names.endswith(("|early", "|late")))))
+@times.reads(
+    "|".join(f"({names})(?![a-z])" for names in sorted(PARTS, key=lambda names: names.endswith(("|early", "|late"))))
+)
 def _part(match: Match) -> PartOfDay:
     names = sorted(PARTS, key=lambda names: names.endswith(("|early", "|late")))[(match.lastindex or 1) - 1]
     first, last = PARTS[names]

@@ -1,0 +1,110 @@
+"""A reply as the JSON protocol has it (docs/json-protocol.md)."""
+
+from calendar import day_abbr
+from datetime import time
+from decimal import Decimal
+from typing import Any
+
+from agent.replies.cards import Card
+from agent.replies.reply import Reply
+from agent.travel.offers import Segment
+from agent.travel.profile import Profile
+from agent.travel.search import Filters, Leg, Search
+from agent.travel.watch import Watch
+
+Json = dict[str, Any]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    if isinstance(value, time):
+        return f"{value:%H:%M}"
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _present(**keys: object) -> Json:
+    return {key: _plain(value) for key, value in keys.items() if value not in (None, (), [], {})}
+
+
+def _filters(filters: Filters) -> Json:
+    return _present(**filters.given())
+
+
+def _leg(leg: Leg) -> Json:
+    return {
+        "from": list(leg.origins),
+        "to": list(leg.destinations),
+        "date": leg.date and leg.date.isoformat(),
+        **_present(
+            until=leg.until and leg.until.isoformat(),
+            weekdays=[day_abbr[weekday].lower() for weekday in leg.weekdays],
+            filters=_filters(leg.filters),
+        ),
+    }
+
+
+def _search(search: Search, profile: Profile) -> Json:
+    own_currency = search.filters.currency == profile.currency
+    return {
+        "legs": [_leg(leg) for leg in search.legs],
+        **search.party.model_dump(),
+        "cabin": profile.cabin_for(search),
+        "filters": _filters(search.filters.without("currency") if own_currency else search.filters),
+        **_present(
+            nights=search.nights,
+            max_nights=search.max_nights,
+            anywhere=search.anywhere or None,
+            waived=profile.set_aside(search),
+        ),
+    }
+
+
+def _watch(watch: Watch, profile: Profile) -> Json:
+    below = watch.threshold.below
+    return {
+        "id": watch.id,
+        "search": _search(watch.search, profile),
+        "below": below and _plain(below.amount),
+        "currency": below and below.currency,
+        "percent": watch.threshold.percent,
+        "paused": watch.paused,
+    }
+
+
+def _segment(segment: Segment) -> Json:
+    return {
+        "from": segment.origin,
+        "to": segment.destination,
+        "departs": segment.departs.isoformat(),
+        "arrives": segment.arrives.isoformat(),
+        "airline": segment.airline,
+        "number": segment.number,
+        "aircraft": segment.aircraft,
+    }
+
+
+def _offer(card: Card) -> Json:
+    return {
+        "price": float(card.offer.price.amount),
+        "currency": card.offer.price.currency,
+        "source": card.offer.source,
+        "legs": [{"segments": [_segment(s) for s in journey.segments]} for journey in card.offer.journeys],
+        "number": card.number,
+        "links": list(card.links),
+        **_present(unconfirmed=card.unconfirmed),
+    }
+
+
+def as_json(reply: Reply) -> Json:
+    profile, search = reply.account.profile, reply.account.conversation.search
+    return {
+        "text": reply.text,
+        "calls": reply.calls,
+        "asking": reply.asking,
+        "search": search and _search(search, profile),
+        "profile": _filters(profile.filters) | _present(home=profile.home, cabin=profile.cabin, zone=profile.zone),
+        "watches": [_watch(watch, profile) for watch in reply.account.watches],
+        "offers": [_offer(card) for card in reply.cards],
+        "repairs": [{"text": repair.text, "changes": list(repair.changes)} for repair in reply.repairs],
+    }

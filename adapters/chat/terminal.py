@@ -1,0 +1,89 @@
+"""The bot in a terminal, with line editing, a spinner and tables."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+
+from prompt_toolkit import PromptSession
+from rich import box
+from rich.console import Console
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from agent.agent import Agent
+from agent.replies.cards import Card
+from agent.replies.reply import Reply
+from agent.replies.small_talk import EXAMPLE
+
+LEAVING = ("quit", "exit", "/quit", "/exit")
+
+log = logging.getLogger(__name__)
+
+
+def _table(cards: list[Card]) -> Table:
+    table = Table(
+        "#",
+        "Fare",
+        "Airline",
+        "Day",
+        "Flight",
+        "Time",
+        "Stops",
+        box=box.SIMPLE_HEAD,
+        padding=(0, 1, 0, 0),
+        show_edge=False,
+    )
+    for column in (0, 1, 3, 4, 5):
+        table.columns[column].no_wrap = True
+    for card in cards:
+        price = Text(str(card.offer.price), Style(bold=True, color="green", link=card.links[0]))
+        for at, row in enumerate(card.rows):
+            head = (Text(str(card.number)), price) if at == 0 else (Text(), Text())
+            stops = Text(row.stops)
+            if card.marks and at == len(card.rows) - 1:
+                stops.append("\n" + "; ".join(card.marks), "cyan")
+            table.add_row(*head, *map(Text, (row.airlines, row.day, row.times, row.duration)), stops)
+    return table
+
+
+def draw(console: Console, reply: Reply) -> None:
+    """Everything goes through `Text`, so that nothing from a user or a source is read as markup."""
+    lines = [*map(Text, reply.opening), *([Text(reply.summary, "bold")] if reply.summary else [])]
+    console.print(Text.assemble(("bot> ", "bold magenta"), Text("\n").join(lines)))
+    if reply.cards:
+        console.print(_table(reply.cards))
+    for line in reply.closing:
+        # A link that is folded to the window's width no longer opens.
+        console.print(Text(line), soft_wrap="://" in line)
+    console.print()
+
+
+def _typed() -> Iterator[str]:
+    if not sys.stdin.isatty():
+        yield from sys.stdin
+        return
+    session: PromptSession[str] = PromptSession([("bold ansicyan", "you> ")])
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield session.prompt()
+
+
+def chat(agent: Agent, user: str, clock: Callable[[], datetime]) -> None:
+    console = Console()
+    console.print(Text(f"Farebird. Tell me a trip, such as {EXAMPLE}. Ctrl-D leaves.\n", "dim"))
+    for text in _typed():
+        if text.strip().lower() in LEAVING:
+            return
+        try:
+            with console.status("Looking"):
+                reply = agent.answer(user, text, clock(), zone_known=False)
+        except KeyboardInterrupt:
+            console.print("Stopped.\n")
+        except Exception:
+            log.exception("A turn failed")
+            console.print("Something went wrong on my side, and nothing was changed.\n")
+        else:
+            draw(console, reply)

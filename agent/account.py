@@ -1,0 +1,62 @@
+"""Everything that is kept about one user, and the port to where it is kept."""
+
+from typing import Protocol
+
+from agent.travel.offers import Offer
+from agent.travel.profile import Profile
+from agent.travel.search import Search, Value
+from agent.travel.watch import Threshold, Watch
+from agent.understanding.prompt import Context, Focus, Shape
+
+UNDO_DEPTH = 10
+
+
+class Choice(Value):
+    """A numbered answer to the bot's question: a repair, or one meaning of a place's name."""
+
+    text: str
+    search: Search
+    changes: tuple[str, ...] = ()
+    """The filter keys that a repair bends."""
+
+
+class Snapshot(Value):
+    """What a message can change, and "undo" takes back."""
+
+    search: Search | None
+    profile: Profile
+    watches: tuple[Watch, ...]
+
+
+class Conversation(Value):
+    search: Search | None = None
+    focus: Focus | None = None
+    choices: tuple[Choice, ...] = ()
+    shown: tuple[Offer, ...] = ()
+    """The offers listed for this search so far, as they were numbered."""
+    wanted_watch: Threshold | None = None
+    """A watch that waits for the search to be complete."""
+    history: tuple[Snapshot, ...] = ()
+    last_watch_id: int = 0
+    turns: int = 0
+
+    def context(self) -> Context:
+        if not (search := self.search):
+            return Context("new", self.focus)
+        legs = len(search.legs)
+        shape: Shape = "trip" if legs == 1 else "round" if legs == 2 and search.returns else "multi"
+        return Context(shape, self.focus, () if self.focus else search.missing)
+
+
+class Account(Value):
+    profile: Profile = Profile()
+    watches: tuple[Watch, ...] = ()
+    conversation: Conversation = Conversation()
+
+
+class Accounts(Protocol):
+    def load(self, user: str) -> Account:
+        """An empty account for someone new."""
+
+    def save(self, user: str, before: Account, after: Account) -> None:
+        """Stores what differs between the two, all of it or none."""

@@ -1,0 +1,60 @@
+"""The wishes in force for a search, each with the legs that it covers and who said it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from agent.travel.offers import Offer
+from agent.travel.profile import Profile
+from agent.travel.search import Search
+from agent.wishes import wishes_in
+from agent.wishes.base import Wish
+
+Source = Literal["trip", "leg", "profile"]
+
+
+@dataclass(frozen=True, eq=False)
+class Demand:
+    wish: Wish
+    legs: tuple[int, ...]
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    offer: Offer
+    broken: frozenset[Demand] = frozenset()
+    unconfirmed: frozenset[Demand] = frozenset()
+
+    @property
+    def unconfirmed_keys(self) -> list[str]:
+        return sorted({key for demand in self.unconfirmed for key in demand.wish.keys})
+
+
+def demands_of(search: Search, profile: Profile) -> list[Demand]:
+    currency = profile.currency_for(search)
+    shared: dict[tuple[Wish, Source], list[int]] = defaultdict(list)
+    own = []
+    for index, leg in enumerate(search.legs):
+        # A leg's limit and its refusals come on top of the trip's; its other wishes replace them.
+        replaced = [key for key in leg.filters.given() if key != "max_price" and not key.startswith("not_")]
+        for wish in wishes_in(search.filters.without(*replaced), currency):
+            shared[wish, "trip"].append(index)
+        for wish in wishes_in(profile.standing(search, index).without("currency"), profile.currency):
+            shared[wish, "profile"].append(index)
+        own += [Demand(wish, (index,), "leg") for wish in wishes_in(leg.filters, currency)]
+    return [*(Demand(wish, tuple(legs), source) for (wish, source), legs in shared.items()), *own]
+
+
+def judge(offer: Offer, demands: Sequence[Demand], first_leg: int = 0) -> Judged:
+    """An offer may be part of a trip, from `first_leg` on: it is judged on the legs that it has."""
+    broken, unconfirmed = [], []
+    for demand in demands:
+        legs = [leg - first_leg for leg in demand.legs if 0 <= leg - first_leg < len(offer.journeys)]
+        verdict = demand.wish.test(offer, legs) if legs else True
+        if verdict is None:
+            unconfirmed.append(demand)
+        elif not verdict:
+            broken.append(demand)
+    return Judged(offer, frozenset(broken), frozenset(unconfirmed))

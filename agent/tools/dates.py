@@ -1,0 +1,173 @@
+"""When each leg flies."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from agent.phrases import day
+from agent.tools.legs import Aimed
+from agent.tools.turn import Turn
+from agent.travel.search import MAX_DAYS_AHEAD, Leg, Search
+from agent.understanding.calendar import DAY, WEEK, Calendar, Days, NoSuchDateError
+from agent.understanding.calls import Call
+
+AMERICAS = (timedelta(hours=-10), timedelta(hours=-3, minutes=-30))
+"""The offsets from UTC at which 3/4 is the 4th of March."""
+
+
+def _days(leg: Leg) -> Days | None:
+    return Days(leg.date, leg.until) if leg.date else None
+
+
+def _dated(search: Search, index: int, days: Days | None) -> Search:
+    until = days.until if days and days.until != days.first else None
+    weekdays = search.legs[index].weekdays if until else ()
+    return search.with_leg(index, date=days.first if days else None, until=until, weekdays=weekdays)
+
+
+def calendar_for(turn: Turn, follows: date | None = None, replaces: Days | None = None) -> Calendar:
+    offset = turn.now.utcoffset() or timedelta()
+    return Calendar(turn.today, follows, replaces, day_first=not AMERICAS[0] <= offset <= AMERICAS[1])
+
+
+def _resolved(turn: Turn, call: Call, follows: date | None, replaces: Days | None) -> Days | None:
+    try:
+        days: Days = call.value(calendar_for(turn, follows, replaces))
+    except NoSuchDateError:
+        turn.refuse(f"There is no such date as {call.typed}.")
+        return None
+    turn.say(days.remark)
+    return days
+
+
+def _checked(turn: Turn, days: Days | None, follows: date | None) -> Days | None:
+    """The part of these days that can be flown, or None after saying why there is none."""
+    if not days:
+        return None
+    if days.last < turn.today:
+        turn.refuse(f"{day(days.last, turn.today)} is in the past.")
+    elif days.first > turn.today + MAX_DAYS_AHEAD * DAY:
+        turn.refuse(f"{day(days.first, turn.today)} is too far ahead: airlines sell about a year out.")
+    elif follows and days.last < follows:
+        turn.refuse(f"{day(days.last)} is before you leave, on {day(follows)}.")
+    else:
+        return Days(max(days.first, turn.today, follows or turn.today), days.until)
+    return None
+
+
+def _leg_for(turn: Turn, search: Search, each: Aimed, old: Call | None) -> int:
+    if each.legs or each.current:
+        return each.leg
+    for index, leg in enumerate(search.legs if old else ()):
+        try:
+            if old and leg.date and old.value(calendar_for(turn, None, _days(leg))).first == leg.date:
+                return index
+        except NoSuchDateError:
+            continue
+    outward = search.legs[: len(search.legs) - search.returns]
+    was_asked = turn.before.search is not None and len(turn.before.search.legs) == len(search.legs)
+    return next((index for index, leg in enumerate(outward) if not leg.date and was_asked), 0)
+
+
+def _named_days(turn: Turn, search: Search, calls: Sequence[Call], index: int, fresh: bool) -> Days | None:
+    """What one leg's `On`, `Back` and `Until` come to. `fresh` says that the leg before it has just moved."""
+    follows = next((leg.date for leg in reversed(search.legs[:index]) if leg.date), None)
+    current = None if fresh else _days(search.legs[index])
+    days = None
+    for call in calls:
+        if call.verb == "Until":
+            start = (days or current or Days(follows or turn.today)).first
+            end = _resolved(turn, call, start, None)
+            days = Days(min(start, end.first), max(start, end.last)) if end else days
+        elif found := _resolved(turn, call, follows, current):
+            days = Days(min(days.first, found.first), max(days.last, found.last)) if days else found
+        else:
+            return None
+    return _checked(turn, days, follows)
+
+
+def _shifted(turn: Turn, search: Search, each: Aimed) -> Search:
+    count, unit = each.call.word.split()
+    by = int(count) * (WEEK if unit == "week" else DAY)
+    last = len(search.legs) - 1
+    if each.legs == (last,) and search.returns and not search.legs[last].date:
+        nights, most = max(0, (search.nights or 0) + by.days), search.max_nights
+        return search.but(nights=nights, max_nights=most and max(nights, most + by.days))
+    moved = search
+    for index in each.legs or range(len(search.legs)):
+        if days := _days(search.legs[index]):
+            follows = moved.legs[index - 1].date if index else None
+            if not (shifted := _checked(turn, Days(days.first + by, days.until and days.until + by), follows)):
+                return search
+            moved = _dated(moved, index, shifted)
+    return moved
+
+
+def _after_stay(search: Search, index: int, least: int, most: int) -> Search:
+    """Dates the leg after `index`, or keeps the length for when there is a day to count from."""
+    here = search.legs[index]
+    if here.date and (not here.until or len(search.legs) > 2):
+        days = Days(here.date + least * DAY, (here.until or here.date) + most * DAY)
+        return _dated(search, index + 1, days).but(nights=None, max_nights=None)
+    if len(search.legs) > 2 or not search.returns:
+        return search
+    return _dated(search, index + 1, None).but(nights=least, max_nights=most if most > least else None)
+
+
+def edit_dates(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
+    old = next((each.call for each in aimed if each.call.verb == "Old" and each.call.kind == "date"), None)
+    named: dict[int, list[Call]] = {}
+    stays: dict[int, tuple[int, int]] = {}
+    index = None
+    for each in aimed:
+        if each.call.verb in ("On", "Back") or (each.call.verb == "Until" and (each.legs or index is None)):
+            index = _leg_for(turn, search, each, old)
+        if each.call.verb in ("On", "Back", "Until") and index is not None:
+            named.setdefault(index, []).append(each.call)
+        elif each.call.verb == "Stay":
+            stays[each.current] = each.call.value
+
+    moved = False
+    for index in range(len(search.legs)):
+        days = _named_days(turn, search, named[index], index, moved) if index in named else None
+        if moved := days is not None:
+            search = _dated(search, index, days)
+            if index and index == len(search.legs) - 1:
+                search = search.but(nights=None, max_nights=None)
+        if index in stays and index + 1 < len(search.legs) and index + 1 not in named:
+            search = _after_stay(search, index, *stays[index])
+    if 0 in stays and 1 in named and 0 not in named and (back := search.legs[1].date):
+        search = _dated(search, 0, _checked(turn, Days(back - stays[0][0] * DAY), None) or _days(search.legs[0]))
+
+    weekdays: dict[int, tuple[int, ...]] = {}
+    for each in aimed:
+        if each.call.verb == "Shift" and each.leg not in named:
+            search = _shifted(turn, search, each)
+        elif each.call.verb == "Days":
+            weekdays[each.leg] = (*weekdays.get(each.leg, ()), *each.call.value)
+            search = search.with_leg(each.leg, weekdays=weekdays[each.leg])
+        elif each.call.verb == "Flex":
+            search = _flexible(turn, search, each)
+    if search.nights is not None and search.returns:
+        search = _after_stay(search, 0, search.nights, search.max_nights or search.nights)
+    return in_order(turn, search)
+
+
+def _flexible(turn: Turn, search: Search, each: Aimed) -> Search:
+    reach = min(int(each.call.word), 30) * DAY
+    for index in each.legs or range(len(search.legs)):
+        if (days := _days(search.legs[index])) and not days.until:
+            search = _dated(search, index, Days(max(turn.today, days.first - reach), days.first + reach))
+    return search
+
+
+def in_order(turn: Turn, search: Search) -> Search:
+    """Clears the dates that time, or a change to an earlier leg, has overtaken, so that they are asked for again."""
+    earliest = turn.today
+    for index, leg in enumerate(search.legs):
+        if (days := _days(leg)) and days.last < earliest:
+            why = "has passed" if days.last < turn.today else f"is now before you leave, on {day(earliest)}"
+            turn.say(f"{day(days.last)} {why}.")
+            search = _dated(search, index, None)
+        elif days:
+            earliest = max(earliest, days.first)
+    return search

@@ -1,0 +1,108 @@
+"""Adds and removes a trip's legs, and works out which leg each call is about."""
+
+from dataclasses import dataclass
+
+from agent.tools.turn import Turn
+from agent.travel.search import MAX_LEGS, Leg, Search
+from agent.understanding.calls import Call
+
+
+@dataclass(frozen=True, slots=True)
+class Aimed:
+    call: Call
+    legs: tuple[int, ...]
+    """The legs that its prefix names; none without one."""
+    current: int
+    """The leg that the message had come to."""
+
+    @property
+    def leg(self) -> int:
+        return self.legs[0] if self.legs else self.current
+
+
+def with_return(search: Search) -> Search:
+    first, last = search.legs[0], search.legs[-1]
+    if search.returns or (len(search.legs) > 1 and last.destinations and last.destinations == first.origins):
+        return search.but(returns=True)
+    return search.but(legs=(*search.legs, Leg(origins=last.destinations, destinations=first.origins)), returns=True)
+
+
+def _one_way(search: Search) -> Search:
+    legs = search.legs[:-1] if search.returns else search.legs[:1]
+    return search.but(legs=legs, returns=False, nights=None, max_nights=None)
+
+
+def _with_leg_after(search: Search, index: int) -> Search:
+    legs = list(search.legs)
+    legs.insert(index + 1, Leg(origins=legs[index].destinations))
+    if index + 2 < len(legs):
+        legs[index + 2] = legs[index + 2].but(origins=())
+    return search.but(legs=tuple(legs))
+
+
+def _without_idle_thens(calls: list[Call]) -> list[Call]:
+    """A `Then` makes a leg only where a destination follows it, and so not in "then home"."""
+    kept = []
+    for at, call in enumerate(calls):
+        following = next((c for c in calls[at + 1 :] if c.verb in ("Then", "To", "Place", "Back")), None)
+        if call.verb != "Then" or (following and following.verb in ("To", "Place")):
+            kept.append(call)
+    return kept
+
+
+def _is_homeward(call: Call, is_last_stay: bool) -> bool:
+    sets_leg = call.verb in ("From", "To", "Place", "On", "Shift")
+    return call.verb in ("Back", "Round") or is_last_stay or ("Return" in call.prefixes and sets_leg)
+
+
+def lay_out(turn: Turn, search: Search, calls: list[Call]) -> tuple[Search, list[Aimed]]:
+    """The search with as many legs as the calls need, and the calls with their legs."""
+    calls = _without_idle_thens(calls)
+    verbs = [call.verb for call in calls]
+    if "Single" in verbs and not {"Back", "Then"} & set(verbs):
+        search = _one_way(search)
+    current = 0
+    if "Then" in verbs:
+        if {"From", "To", "Place"} & set(verbs[: verbs.index("Then")]):
+            search = _one_way(search.but(returns=False))
+        else:
+            current = len(search.legs) - 1 - search.returns
+    currents = []
+    for call in calls:
+        if call.verb == "Then":
+            if len(search.legs) >= MAX_LEGS:
+                turn.refuse(f"I can search up to {MAX_LEGS} legs at once, so I stopped there.")
+                break
+            search, current = _with_leg_after(search, current), current + 1
+        currents.append(current)
+    calls = calls[: len(currents)]
+    last = len(search.legs) - 1
+    stays_last = [
+        c.verb == "Stay" and at == last and "Single" not in verbs for c, at in zip(calls, currents, strict=True)
+    ]
+    open_ended = len(search.legs) > 1 and "Then" not in verbs and "Back" not in verbs and "Round" not in verbs
+    if any(map(_is_homeward, calls, stays_last)) and not open_ended:
+        search = with_return(search)
+
+    aimed = []
+    for call, at in zip(calls, currents, strict=True):
+        legs = _named(call, len(search.legs))
+        if legs and legs[0] >= len(search.legs):
+            turn.refuse(
+                "This trip has no return yet. Tell me when you come back."
+                if "Return" in call.prefixes
+                else f"This trip has no leg {legs[0] + 1}."
+            )
+        else:
+            aimed.append(Aimed(call, legs, at))
+    return search, aimed
+
+
+def _named(call: Call, count: int) -> tuple[int, ...]:
+    if call.verb == "Back" or "Return" in call.prefixes:
+        return (max(1, count - 1),)
+    if "Both" in call.prefixes:
+        return tuple(range(count))
+    if "Out" in call.prefixes:
+        return (0,)
+    return tuple(int(prefix[-1]) - 1 for prefix in call.prefixes if prefix.startswith("Leg"))

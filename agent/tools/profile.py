@@ -1,0 +1,93 @@
+"""`remember`, `forget` and `show_profile`."""
+
+from dataclasses import replace
+
+from agent.replies.summary import profile_words
+from agent.tools import filters
+from agent.tools.route import airports_of
+from agent.tools.trip import from_home
+from agent.tools.turn import Turn
+from agent.travel.profile import DEFAULT_CURRENCY, Profile
+from agent.understanding.calls import Call
+
+
+def _forgotten(turn: Turn, profile: Profile, call: Call) -> Profile:
+    if call.word in ("all", "profile"):
+        return Profile()
+    if call.word in ("home", "zone", "cabin"):
+        return profile.but(**{call.word: () if call.word == "home" else None})
+    if call.word == "currency":
+        return profile.but(
+            filters=filters.in_currency(turn, profile.filters, profile.currency, DEFAULT_CURRENCY).without("currency")
+        )
+    if call.word and not (call.word == "budget" and len(profile.filters.not_airlines or ()) > 9):
+        return profile.but(filters=profile.filters.without(*filters.TOPICS.get(call.word, ())))
+    change = filters.allowing if call.verb == "Allow" else filters.without_name
+    return profile.but(filters=change(profile.filters, filters.name_in(turn, call)))
+
+
+def _forget(turn: Turn) -> None:
+    for call in (*turn.take("Forget"), *turn.take("Drop", "Allow", prefix="Always")):
+        profile = _forgotten(turn, turn.profile, call)
+        if profile != turn.profile:
+            turn.profile = profile
+            turn.ran("forget")
+        elif turn.search and call.word not in ("home", "zone", "profile", "all"):
+            turn.calls.append(replace(call, verb="Drop", prefixes=()))
+        else:
+            turn.ran("forget", "That wasn't in your profile.")
+
+
+def _remember(turn: Turn) -> None:
+    calls = [*turn.take(*filters.VERBS, "Cabin", prefix="Always"), *turn.take("Home", "Zone")]
+    if not calls:
+        return
+    profile = turn.profile
+    currency = filters.named_currency(turn, calls, profile.currency)
+    if currency != profile.currency or any(call.verb == "Currency" for call in calls):
+        profile = profile.but(
+            filters=filters.in_currency(turn, profile.filters, profile.currency, currency).but(currency=currency)
+        )
+    # "I only fly out of Gatwick" is where home is, not a connection.
+    homes = [call for call in calls if call.verb == "Home" or (call.verb, call.kind) == ("Only", "place")]
+    if home := tuple(dict.fromkeys(code for call in homes for code in airports_of(turn, call))):
+        profile = profile.but(home=home)
+    for call in calls:
+        if call.verb == "Cabin":
+            profile = profile.but(cabin=call.word)
+        elif call.verb == "Zone":
+            profile = profile.but(zone=call.value[0].site.zone_name if call.kind == "place" else call.value)
+    wishes = [call for call in calls if call not in homes]
+    turn.profile = profile.but(filters=filters.edit_filters(turn, profile.filters, wishes))
+    turn.ran("remember")
+
+
+def edit_profile(turn: Turn) -> None:
+    before = turn.profile
+    _forget(turn)
+    _remember(turn)
+    if turn.search and turn.profile != before:
+        search, currency = turn.search, before.currency_for(turn.search)
+        if any(getattr(search.said(leg), key) for leg in range(len(search.legs)) for key in filters.AMOUNTS):
+            # The trip's limits stay in the currency that they were given in.
+            search = search.but(
+                filters=search.filters.but(currency=None if currency == turn.profile.currency else currency)
+            )
+        standing = turn.profile.filters
+        waived = tuple(key for key in search.waived if getattr(standing, key) == getattr(before.filters, key))
+        refused = {item for key, items in standing.given().items() if key.startswith("not_") for item in items}
+        turn.search = from_home(
+            turn, search.but(waived=waived, allowed=tuple(x for x in search.allowed if x in refused))
+        )
+
+    words = profile_words(turn.profile)
+    if turn.take("Profile"):
+        turn.ran(
+            "show_profile",
+            f"Your profile: {words}."
+            if words
+            else 'Your profile is empty. Try "I live in Denver" or "I always fly nonstop".',
+        )
+    elif turn.profile != before or "remember" in turn.tools:
+        lead = "Noted" if "remember" in turn.tools else "Forgotten"
+        turn.say(f"{lead}. Your profile: {words}." if words else f"{lead}. Your profile is empty.")

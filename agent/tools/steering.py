@@ -1,0 +1,128 @@
+"""`undo`, `reset`, answers to the bot's questions, and `write` for everything that changes nothing."""
+
+from dataclasses import replace
+
+from agent.replies import small_talk
+from agent.tools.turn import Turn
+from agent.understanding.calls import Call
+from agent.understanding.message import Message
+from grammars.gbnf import SLOTS
+
+PLANNING = (
+    "Plan",
+    "Cities",
+    "Order",
+    "Room",
+    "Stars",
+    "Rule",
+    "Eat",
+    "See",
+    "Go",
+    "Avoid",
+    "Cheaper",
+    "Replace",
+    "Fixed",
+)
+_SLOT_NAMES = {"place": "place", "airline": "airline or aircraft", "stay": "length of stay", "length": "length of time"}
+
+
+def refuse_unknown(turn: Turn) -> None:
+    """Takes out the calls whose value is no place, date or name that we know."""
+    for call in list(turn.calls):
+        unknown = call.kind == "place" and not call.value
+        if not (unknown or call.is_unreadable):
+            continue
+        turn.calls.remove(call)
+        kind = SLOTS[call.verb][0]
+        if call.verb in ("Old", *PLANNING):
+            continue
+        if unknown:
+            turn.refuse(f'I don\'t know "{call.typed}".' + " Try a nearby city or an airport code." * (kind == "place"))
+        else:
+            turn.refuse(f"I couldn't make out the {_SLOT_NAMES.get(kind, kind)} in that.")
+        if call.verb in ("From", "To"):
+            # The rest of the message was about a trip to there, not about the one in hand.
+            if turn.has("From", "To"):
+                turn.search = None
+            elif turn.search and not turn.search.missing:
+                turn.calls.clear()
+                return
+
+
+def go_back(turn: Turn) -> bool:
+    """Whether the last change was undone."""
+    if turn.take("Reset"):
+        turn.search = None
+        turn.ran("reset", *([] if turn.calls else ["Starting over. Where would you like to fly?"]))
+    elif turn.take("Undo"):
+        if not turn.before.history:
+            turn.ran("undo", "There is nothing to undo.")
+            return False
+        last = turn.before.history[-1]
+        turn.search, turn.profile, turn.watches = last.search, last.profile, last.watches
+        turn.ran("undo", "Undone.")
+        return True
+    return False
+
+
+def _chosen(turn: Turn) -> int | None:
+    choices = turn.before.choices
+    # The model cannot see whether the numbers on screen are flights or choices.
+    numbered = turn.take("Pick", *(("Show",) if choices and not turn.before.shown else ())) if choices else []
+    picks = [int(call.word) for call in numbered if call.word.isdigit()]
+    if picks and turn.before.shown:
+        turn.calls += numbered
+        return None
+    return picks[0] if picks else 1 if choices and turn.take("Yes") else None
+
+
+def answer(turn: Turn) -> None:
+    choices = turn.before.choices
+    if (number := _chosen(turn)) is None:
+        turn.calls = [replace(call, verb="Show") if call.verb == "Pick" else call for call in turn.calls]
+    elif 1 <= number <= len(choices):
+        turn.search = choices[number - 1].search
+        turn.ran("filter_flights" if choices[number - 1].changes else "find_flights")
+    else:
+        turn.refuse(f"There is no option {number}.")
+        turn.choices = list(choices)
+    if turn.take("Yes", "No") and not turn.calls and not turn.tools:
+        turn.ran(
+            "write",
+            "All right. Tell me what to change instead." if choices else small_talk.line("ok", turn.before.turns),
+        )
+
+
+def set_plans_aside(turn: Turn) -> None:
+    """Of a whole trip, the flights can be searched: its cities become legs, and its budget is not theirs."""
+    if turn.has("Plan") and turn.has(*PLANNING[1:]):
+        turn.take("Under", "Each")
+    if turn.take(*PLANNING):
+        turn.say(small_talk.NOT_YET["Plan"])
+    calls: list[Call] = []
+    for call in turn.calls:
+        if call.verb == "Visit":
+            calls += [Call("Then")] * any(earlier.verb == "To" for earlier in calls)
+        calls.append(replace(call, verb="To") if call.verb == "Visit" else call)
+    turn.calls = calls
+
+
+def write(turn: Turn) -> None:
+    for call in turn.take("Say", *small_talk.NOT_YET):
+        if call.verb != "Say":
+            turn.ran("write", small_talk.NOT_YET[call.verb])
+        elif call.word in ("booking", "extras") or not (turn.tools or turn.calls):
+            turn.ran("write", small_talk.line(call.word, turn.before.turns))
+
+
+def overlooked(message: Message, calls: list[Call]) -> list[str]:
+    """The clear wishes of a message that no call used."""
+    used = [call.mention for call in calls if call.mention]
+    return list(
+        dict.fromkeys(
+            mention.typed
+            for mention in message.mentions
+            if mention.span.sure
+            and not any(mention.span.overlaps(other.span) or mention.shown == other.shown for other in used)
+        )
+    )

@@ -1,0 +1,88 @@
+"""`find_flights` and `filter_flights`: starts a search or changes the one in hand."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agent.tools import filters, party
+from agent.tools.dates import edit_dates
+from agent.tools.legs import lay_out
+from agent.tools.route import ask_which, edit_route, set_end, swapped, without_overlaps
+from agent.tools.turn import Turn
+from agent.tools.wishes import edit_wishes
+from agent.travel.search import Search
+from agent.understanding.calls import Call
+
+ROUTE = ("From", "To", "Place", "Old", "Then", "Swap", "Single", "Round", "Nearby", "Radius", "Find")
+DATES = ("On", "Back", "Until", "Stay", "Shift", "Flex", "Days")
+WISHES = (*filters.VERBS, "Drop", "Allow", "Keep")
+VERBS = (*ROUTE, *DATES, *party.VERBS, "Cabin", *WISHES)
+
+
+def _first_leg(calls: Sequence[Call], verb: str) -> set[str] | None:
+    """The airports that the message gives for one end of its first leg, or None where it gives none."""
+    found = None
+    for call in calls:
+        if call.verb == "Then":
+            break
+        if call.verb == verb and not call.prefixes:
+            found = (found or set()) | set(call.value[0].airports() if call.value else ())
+    return found
+
+
+def _starting_point(search: Search | None, calls: Sequence[Call]) -> Search:
+    """A new route starts afresh; anything else changes only what it names."""
+    if not search:
+        return Search()
+    origins, destinations, leg = _first_leg(calls, "From"), _first_leg(calls, "To"), search.legs[0]
+    verbs = {call.verb for call in calls}
+    if origins is None or destinations is None or not (leg.destinations or search.anywhere):
+        return search
+    if origins & set(leg.destinations) and destinations & set(leg.origins) and ("Swap" in verbs or "On" not in verbs):
+        return swapped(search)
+    return search if verbs & {"Keep", "Old"} or destinations & set(leg.destinations) else Search()
+
+
+def _corrects_a_leg(search: Search | None, calls: Sequence[Call]) -> list[Call]:
+    """On a multi-city trip, a route that is one of its later legs names that leg."""
+    origins, destinations = _first_leg(calls, "From"), _first_leg(calls, "To")
+    if search and origins and destinations and not search.is_round_trip:
+        for number, leg in enumerate(search.legs[1:], 2):
+            if origins & set(leg.origins) and destinations & set(leg.destinations):
+                named = ("From", "To", "On", "Until", "Shift", *filters.TIMES)
+                return [replace(c, prefixes=(f"Leg {number}", *c.prefixes)) if c.verb in named else c for c in calls]
+    return list(calls)
+
+
+def from_home(turn: Turn, search: Search) -> Search:
+    first, home = search.legs[0], turn.profile.home
+    if home and not first.origins and not set(home) & set(first.destinations):
+        return set_end(search, (0, "origins"), home)
+    return search
+
+
+def edit_trip(turn: Turn) -> None:
+    if not (calls := turn.take(*VERBS)):
+        return
+    # "Gatwick only" narrows an end.
+    calls = [replace(call, verb="Place") if (call.verb, call.kind) == ("Only", "place") else call for call in calls]
+    calls = _corrects_a_leg(turn.search, calls)
+    start = from_home(turn, _starting_point(turn.search, calls))
+    only_wishes = turn.search and all(call.verb in WISHES for call in calls)
+    turn.ran("filter_flights" if only_wishes else "find_flights")
+
+    search, aimed = lay_out(turn, start, calls)
+    search, doubt = edit_route(turn, search, aimed)
+    if (
+        set(search.legs[0].destinations) & set(turn.profile.home)
+        and search.legs[0].origins == turn.profile.home
+        and not any(c.verb == "From" for c in calls)
+    ):
+        search = set_end(search, (0, "origins"), ())
+    search = without_overlaps(turn, search, start)
+    search = edit_dates(turn, search, aimed)
+    search = search.but(party=party.edit_party(turn, search.party, calls))
+    search = edit_wishes(turn, search, aimed)
+    if turn.refused and search.missing and turn.search and not turn.search.missing and start.legs[0].destinations:
+        # Half a change would leave a search that nobody asked for.
+        search = turn.search
+    turn.search = ask_which(turn, search, doubt) if doubt else search
