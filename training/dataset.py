@@ -20,6 +20,7 @@ from training import swaps
 from training.corpora import sgd_examples
 from training.labels import Example, UnreachableError, render, written_examples
 
+LONG = 130
 ROUTE = {"From", "To", "Place", "Old", "On", "Back", "Until", "Then", "Stay", "Swap", "Shift", "Single", "Round"}
 GROUPS = (
     {"After", "Before", "At"},
@@ -183,6 +184,9 @@ def _rows(examples: Sequence[Example], count: int, random: Random) -> Iterator[d
     made = 0
     while True:
         for original in random.sample(examples, len(examples)):
+            # A long message costs as much to learn from as five short ones, and few people write them.
+            if len(original.text) > LONG and random.random() < 0.5:
+                continue
             example = _noisy(_swapped(_composed(original, extras, random), random), random)
             try:
                 message, line = render(example, keep_typed=lambda _: random.random() < 0.03)

@@ -75,6 +75,8 @@ def _snap(label: Label, text: str, message: Message) -> Mention | None:
 
 def locate(context: str, text: str, clauses: list[Clause]) -> Example:
     text = normalise(text)
+    if not any(character.isalnum() for character in text):
+        raise UnreachableError("a message without words never reaches the model")
     message = recognise(text)
     labels, position = [], 0
     for clause in clauses:

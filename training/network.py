@@ -62,7 +62,7 @@ class Block(nn.Module):
         shared = (projected.shape[-1] - width) // 2
         heads = projected.float().view(rows, length, -1, self.head_size).transpose(1, 2)
         groups = shared // self.head_size
-        q, k, v = heads.split([width // self.head_size, groups, groups], 1)  # type: ignore[no-untyped-call]
+        q, k, v = heads.split([width // self.head_size, groups, groups], 1)
         # Written out, because the fused kernel's backward pass is ten times slower on rows this short.
         queries = _rotated(q, cos, sin).reshape(rows, groups, -1, self.head_size)
         scores = (queries @ _rotated(k, cos, sin).mT).view(rows, -1, length, length) * self.head_size**-0.5 + causal
@@ -100,17 +100,17 @@ class Network(nn.Module):
     def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
         """Cross-entropy among the tokens that are in the running: the rest of the vocabulary adds only time."""
         rivals = functional.linear(hidden.detach(), self.embedding).topk(RIVALS).indices
-        tokens, places = torch.cat((targets, rivals.flatten())).unique(return_inverse=True)  # type: ignore[no-untyped-call]
+        tokens, places = torch.cat((targets, rivals.flatten())).unique(return_inverse=True)
         return functional.cross_entropy(hidden.float() @ self.embedding[tokens].float().T, places[: len(targets)])
 
     def adapter(self) -> dict[str, Tensor]:
-        """As `adapters.models.convert` reads it: `up` for each weight, and `down` for the first of those that share it."""
+        """As `adapters.models.convert` reads it: `up` for each weight, `down` for the first of those that share it."""
         tensors = {}
         for block in self.blocks:
             for part, names in PROJECTIONS.items():
                 adapted = block.parts[part]
                 assert isinstance(adapted, Adapted)  # noqa: S101
                 tensors[f"{block.prefix}.{names[0]}.down"] = adapted.down
-                ups = adapted.up.split(adapted.sizes)  # type: ignore[no-untyped-call]
+                ups = adapted.up.split(adapted.sizes)
                 tensors |= {f"{block.prefix}.{name}.up": up for name, up in zip(names, ups, strict=True)}
         return {name: tensor.detach().to("cpu", torch.float16).clone() for name, tensor in tensors.items()}

@@ -20,7 +20,7 @@ Row = tuple[list[int], int]
 Batch = list[list[Row]]
 
 END = 2
-WIDTHS = (64, 160)
+WIDTHS = (64, 128)
 SPARE_PACKS = 4
 BATCH_TOKENS = 640
 WARM_UP_STEPS = 10
@@ -34,7 +34,7 @@ def _read(path: Path, tokenizer: Tokenizer, limit: int | None = None) -> list[Ro
 
 
 def _batches(rows: Sequence[Row]) -> list[Batch]:
-    """Texts packed end to end, in about the file's order. Batches sorted by length would each be of one kind of message."""
+    """Texts packed end to end, in about the file's order. Sorted by length, a batch would hold one kind of message."""
     batches: list[Batch] = []
     filling: dict[int, Batch] = {width: [] for width in WIDTHS}
     for row in rows:
@@ -63,7 +63,7 @@ def _predict(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
         ]
         for pack in batch
     ]
-    width = max(map(len, packs))
+    width = next(width for width in WIDTHS if width >= max(map(len, packs)))
     table = torch.tensor(
         [pack + [(END, 0, False, END)] * (width - len(pack)) for pack in packs], device=network.last.device
     )
@@ -77,7 +77,7 @@ def exact_share(network: Network, rows: Sequence[Row]) -> float:
     for batch in _batches(rows):
         hidden, targets = _predict(network, batch)
         lengths = [len(tokens) - prompt for pack in batch for tokens, prompt in pack]
-        hits = ((hidden @ network.embedding.T).argmax(-1) == targets).split(lengths)  # type: ignore[no-untyped-call]
+        hits = ((hidden @ network.embedding.T).argmax(-1) == targets).split(lengths)
         right += sum(bool(hit.all()) for hit in hits)
     return right / len(rows)
 
@@ -87,7 +87,7 @@ def main(
     corpora: Path | None = None,
     base: str = "135M",
     rows: int = 90_000,
-    rate: float = 4e-3,
+    rate: float = 3e-3,
     start_from: Path | None = None,
 ) -> None:
     """Trains in the folder WORK, and leaves adapter.safetensors there."""
@@ -104,7 +104,7 @@ def main(
     dtype = torch.bfloat16 if gpu or torch.cpu._is_avx512_bf16_supported() else torch.float32
     network = Network(folder, dtype).to("cuda" if gpu else "cpu")
     for block in network.blocks:
-        block.compile(dynamic=True)  # type: ignore[no-untyped-call]
+        block.compile(dynamic=False)
     optimiser = torch.optim.Muon(
         network.parameters(), rate, weight_decay=0.01, momentum=0.9, adjust_lr_fn="match_rms_adamw"
     )
@@ -121,7 +121,7 @@ def main(
     for step, batch in enumerate(batches[done:], done + 1):
         optimiser.param_groups[0]["lr"] = rate * min(step / WARM_UP_STEPS, 1 - (step - 1) / len(batches))
         loss = network.loss(*_predict(network, batch))
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         optimiser.zero_grad()

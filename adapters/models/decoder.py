@@ -9,6 +9,7 @@ import ctypes
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import llama_cpp
 import numpy as np
@@ -23,7 +24,18 @@ MAX_DRAFT_TOKENS = 12
 LIKELY = 8.0
 """Tokens whose logit is within this of the best are tried first."""
 
+Sampler: TypeAlias = "llama_cpp.llama_sampler_p"
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
+
+
+def _allowed(ids: NDArray[np.intp], logits: NDArray[np.float32], sampler: Sampler) -> NDArray[np.float32]:
+    """These tokens' logits, with minus infinity for those that the grammar refuses next."""
+    candidates = np.zeros(len(ids), _CANDIDATE)
+    candidates["id"], candidates["logit"] = ids, logits
+    data = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
+    array = llama_cpp.llama_token_data_array(data=data, size=len(ids), selected=-1, sorted=False)
+    llama_cpp.llama_sampler_apply(sampler, ctypes.byref(array))  # type: ignore[arg-type]
+    return candidates["logit"]
 
 
 class Decoder:
@@ -60,9 +72,7 @@ class Decoder:
             finally:
                 llama_cpp.llama_sampler_free(sampler)
 
-    def _generate(
-        self, tokens: list[int], sampler: llama_cpp.llama_sampler_p, draft: Callable[[str], str]
-    ) -> Translation:
+    def _generate(self, tokens: list[int], sampler: Sampler, draft: Callable[[str], str]) -> Translation:
         start, line, confidence = len(tokens), "", 1.0
         while len(tokens) - start < MAX_LINE_TOKENS:
             guess = self.tokens(draft(line))[:MAX_DRAFT_TOKENS]
@@ -79,7 +89,7 @@ class Decoder:
         raise TooLongError
 
     def _evaluate(self, tokens: list[int], guess: list[int]) -> list[NDArray[np.float32]]:
-        """The logits after `tokens`, and after each guessed token. Whatever the cache already holds is not fed again."""
+        """The logits after `tokens`, and after each guessed token. What the cache holds is not fed again."""
         everything = tokens + guess
         limit = min(len(self._cached), len(tokens) - 1)
         kept = next((at for at in range(limit) if self._cached[at] != tokens[at]), limit)
@@ -103,17 +113,11 @@ class Decoder:
         rows = (llama_cpp.llama_get_logits_ith(self.llama.ctx, row) for row in range(-len(guess) - 1, 0))
         return [np.ctypeslib.as_array(row, (self.llama.n_vocab(),)) for row in rows]
 
-    def _choose(self, logits: NDArray[np.float32], sampler: llama_cpp.llama_sampler_p) -> tuple[int, float]:
+    def _choose(self, logits: NDArray[np.float32], sampler: Sampler) -> tuple[int, float]:
         """The best token that the grammar allows, and its probability among those."""
         for reach in (LIKELY, 2 * LIKELY, np.inf):
             ids = np.flatnonzero(logits >= logits.max() - reach)
-            candidates = np.zeros(len(ids), _CANDIDATE)
-            candidates["id"], candidates["logit"] = ids, logits[ids]
-            array = llama_cpp.llama_token_data_array(
-                data=candidates.ctypes.data_as(llama_cpp.llama_token_data_p), size=len(ids), selected=-1, sorted=False
-            )
-            llama_cpp.llama_sampler_apply(sampler, ctypes.byref(array))  # type: ignore[arg-type]
-            allowed = candidates["logit"]
+            allowed = _allowed(ids, logits[ids], sampler)
             if np.isfinite(best := allowed.max()):
                 return int(ids[allowed.argmax()]), float(1 / np.exp(allowed - best).sum())
         raise RuntimeError("the grammar allows no token")

@@ -27,7 +27,7 @@ NOT_YET = {
     "Plan": "I can't plan stays, meals or sights yet, only the flights.",
     "Calendar": "I can't make calendar files yet.",
     "Export": 'I can\'t export your data from the chat yet. "Show my profile" and "list my watches" show what I keep.',
-    "Erase": 'I can\'t delete everything from the chat yet. "Forget all my preferences" and "stop all watches" clear those.',
+    "Erase": 'I can\'t delete everything from the chat yet. Try "forget my profile" and "stop all watches".',
     "Link": "There are no other accounts to link yet.",
 }
 

@@ -29,7 +29,7 @@ class Judged:
 
     @property
     def unconfirmed_keys(self) -> list[str]:
-        return sorted({key for demand in self.unconfirmed for key in demand.wish.keys})
+        return sorted({key for demand in self.unconfirmed for key in demand.wish.given_keys()})
 
 
 def demands_of(search: Search, profile: Profile) -> list[Demand]:

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import get_args
 
 from agent.account import Choice
 from agent.phrases import listed
-from agent.shopping.demands import Demand, Judged
+from agent.replies.summary import leg_name
+from agent.shopping.demands import Demand, Judged, Source, demands_of, judge
 from agent.travel.profile import Profile
 from agent.travel.search import Filters, Search
 from agent.wishes.base import Bend
@@ -70,29 +72,18 @@ def _bent(search: Search, profile: Profile, demand: Demand, bend: Bend) -> Searc
 
 def repair_for(miss: Judged, search: Search, profile: Profile) -> Choice:
     """The search that admits this offer, and how to say so."""
-    bends = _bends(miss)
-    for demand, bend in bends:
-        search = _bent(search, profile, demand, bend)
-    words = []
-    for demand, bend in bends:
-        one_leg = demand.source == "leg" and len(search.legs) > 1
-        where = (
-            " on the return"
-            if search.returns and demand.legs[0] == len(search.legs) - 1
-            else f" on leg {demand.legs[0] + 1}"
-            if len(search.legs) > 2
-            else " going out"
-        ) * one_leg
-        words.append(bend.words + where)
+    words, keys = [], set()
+    # Dropping a leg's wish can uncover the trip's, and dropping that the profile's.
+    for _ in get_args(Source):
+        for demand, bend in _bends(miss):
+            search = _bent(search, profile, demand, bend)
+            one_leg = demand.source == "leg" and len(search.legs) > 1
+            words.append(f"{bend.words} ({leg_name(search, demand.legs[0])})" if one_leg else bend.words)
+            keys |= demand.wish.given_keys()
+        miss = judge(miss.offer, demands_of(search, profile))
     text = listed(dict.fromkeys(words))
     price = "" if str(miss.offer.price) in text else f": {miss.offer.price}"
-    held = {key for demand, _ in bends for key in demand.wish.keys if _was_set(demand, key)}
-    return Choice(text=f"{text[0].upper()}{text[1:]}{price}", search=search, changes=tuple(sorted(held)))
-
-
-def _was_set(demand: Demand, key: str) -> bool:
-    values = dict(zip(demand.wish.keys, vars(demand.wish).values(), strict=False))
-    return values[key] is not None
+    return Choice(text=f"{text[0].upper()}{text[1:]}{price}", search=search, changes=tuple(sorted(keys)))
 
 
 def repairs(offers: Sequence[Judged], search: Search, profile: Profile) -> list[Choice]:

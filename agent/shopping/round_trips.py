@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agent.shopping.demands import Demand, Judged, judge
 from agent.shopping.market import Market
-from agent.shopping.ranking import PAGE, ranked
+from agent.shopping.ranking import PAGE, cheapest, ranked
 from agent.shopping.repairs import nearest_misses
 from agent.travel.fares import FareQuery
 from agent.travel.search import Sort
@@ -19,7 +19,8 @@ def round_trips(
     outbounds = {}
     for query in queries:
         for offer in market.offers(query):
-            outbounds[id(each := judge(offer, demands))] = (each, query)
+            each = judge(offer, demands)
+            outbounds[id(each)] = (each, query)
     found: list[Judged] = []
 
     def follow(outbound: Judged) -> bool:
@@ -33,11 +34,10 @@ def round_trips(
 
     everything = [each for each, _ in outbounds.values()]
     fitting = ranked((each for each in everything if not each.broken), sort)
-    if not sort:
+    if fitting and not sort:
         # The cheapest comes first whatever its rank, as a short budget may not reach the end of the page.
-        fitting.sort(
-            key=lambda each: each.offer.price != min((e.offer.price for e in fitting[:PAGE]), key=lambda p: p.amount)
-        )
+        lowest_first = cheapest(fitting)
+        fitting.sort(key=lambda each: each is not lowest_first)
     matched = 0
     for tried, outbound in enumerate(fitting):
         if matched >= ENOUGH_OUTBOUNDS or (tried and market.calls_left <= 1):

@@ -51,8 +51,8 @@ def _without_idle_thens(calls: list[Call]) -> list[Call]:
 
 
 def _is_homeward(call: Call, is_last_stay: bool) -> bool:
-    sets_leg = call.verb in ("From", "To", "Place", "On", "Shift")
-    return call.verb in ("Back", "Round") or is_last_stay or ("Return" in call.prefixes and sets_leg)
+    wished = "Return" in call.prefixes and call.verb not in ("Drop", "Allow")
+    return call.verb in ("Back", "Round") or is_last_stay or wished
 
 
 def lay_out(turn: Turn, search: Search, calls: list[Call]) -> tuple[Search, list[Aimed]]:
@@ -88,11 +88,8 @@ def lay_out(turn: Turn, search: Search, calls: list[Call]) -> tuple[Search, list
     for call, at in zip(calls, currents, strict=True):
         legs = _named(call, len(search.legs))
         if legs and legs[0] >= len(search.legs):
-            turn.refuse(
-                "This trip has no return yet. Tell me when you come back."
-                if "Return" in call.prefixes
-                else f"This trip has no leg {legs[0] + 1}."
-            )
+            name = "return" if "Return" in call.prefixes else f"leg {legs[0] + 1}"
+            turn.refuse(f"This trip has no {name}.")
         else:
             aimed.append(Aimed(call, legs, at))
     return search, aimed

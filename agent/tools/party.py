@@ -34,7 +34,8 @@ def edit_party(turn: Turn, party: Party, calls: Sequence[Call]) -> Party:
     changed = Party(**counts)
     if changed.size > MAX_TRAVELLERS:
         turn.refuse(
-            f"I can search for up to {MAX_TRAVELLERS} travellers, not {changed.size}. For a bigger group, ask the airline's group desk."
+            f"I can search for up to {MAX_TRAVELLERS} travellers, not {changed.size}. "
+            "For a bigger group, ask the airline's group desk."
         )
     elif changed.adults < 1:
         turn.refuse("I need at least one adult in the party.")

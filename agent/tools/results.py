@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from agent.phrases import listed
 from agent.replies.cards import Card, card, details
 from agent.shopping.demands import Judged, demands_of, judge
 from agent.shopping.ranking import PAGE, cheapest, fastest
@@ -82,9 +81,8 @@ class Listing:
         first = self.search.legs[0].date
         if results.repairs:
             wishes = list(dict.fromkeys(demand.wish.words() for demand in results.clash))
-            self.remarks.append(
-                f"Nothing I found meets {'this' if len(wishes) == 1 else 'all of these'}: {listed(wishes)}. What would work:"
-            )
+            clash = f"these clash: {'; '.join(wishes)}" if len(wishes) > 1 else f"it comes down to one: {wishes[0]}"
+            self.remarks.append(f"No flight meets every wish, and {clash}. What would work:")
             self.turn.choices = results.repairs
         elif results.unpriced:
             self.remarks.append(
@@ -132,8 +130,7 @@ class Listing:
 def _involves(offer: Offer, values: Sequence[str]) -> bool:
     return any(
         value in (segment.airline, segment.origin, segment.destination)
-        or ((value.islower() or value.isdigit())
-        and is_a(segment.aircraft or "", value))
+        or ((value.islower() or value.isdigit()) and is_a(segment.aircraft or "", value))
         for journey in offer.journeys
         for segment in journey.segments
         for value in values

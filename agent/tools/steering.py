@@ -66,14 +66,14 @@ def go_back(turn: Turn) -> bool:
 
 
 def _chosen(turn: Turn) -> int | None:
-    choices = turn.before.choices
-    # The model cannot see whether the numbers on screen are flights or choices.
-    numbered = turn.take("Pick", *(("Show",) if choices and not turn.before.shown else ())) if choices else []
-    picks = [int(call.word) for call in numbered if call.word.isdigit()]
-    if picks and turn.before.shown:
-        turn.calls += numbered
+    if not turn.before.choices:
         return None
-    return picks[0] if picks else 1 if choices and turn.take("Yes") else None
+    # The model cannot see whether the numbers on screen are flights or choices.
+    numbered = (call for call in turn.calls if call.verb in ("Pick", "Show") and call.word.isdigit())
+    if not turn.before.shown and (pick := next(numbered, None)):
+        turn.calls.remove(pick)
+        return int(pick.word)
+    return 1 if turn.take("Yes") else None
 
 
 def answer(turn: Turn) -> None:

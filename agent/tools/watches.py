@@ -95,7 +95,7 @@ def edit_watches(turn: Turn) -> None:
     for call, meant in [(call, _meant(turn, call)) for call in turn.take("Stop", "Pause", "Resume", "Change")]:
         turn.ran("stop_watch" if call.verb == "Stop" else "change_watch")
         if not meant:
-            turn.refuse(
+            turn.say(
                 f'Which watch? Say "{call.verb.lower()} watch 1".\n{_listing(turn)}'
                 if turn.watches
                 else "You have no watches."

@@ -109,11 +109,8 @@ def _for_whole_trip(turn: Turn, search: Search, calls: Sequence[Call]) -> Search
     for call in calls:
         if call.verb in ("Under", "Each"):
             search = search.but(price_each=call.value.figure if call.verb == "Each" else None)
-        elif (call.verb, call.word) in (("Bags", "0"), ("Sort", "best")):
-            search = waiving(
-                turn, _everywhere(search, lambda f, key=call.verb.lower(): f.without(key)), [call.verb.lower()]
-            )  # type: ignore[misc]
-    return search
+    cleared = [call.verb.lower() for call in calls if (call.verb, call.word) in (("Bags", "0"), ("Sort", "best"))]
+    return waiving(turn, _everywhere(search, lambda filters: filters.without(*cleared)), cleared)
 
 
 def edit_wishes(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:

@@ -32,7 +32,7 @@ class FareQuery:
     currency: str
     terms: Terms = Terms()
     hints: tuple[Filters, ...] = ()
-    """Each direction's wishes, or nothing. A source may narrow its list by them; the caller tests every offer anyway."""
+    """Each direction's wishes, or nothing. A source may narrow its list by them; the caller still tests each offer."""
     outbound: Journey | None = None
     """Set on a round trip's second step, which lists the returns that go with this journey."""
 

@@ -1,4 +1,4 @@
-"""The trip under discussion. Field names and values are those of the JSON protocol, which is also how they are stored."""
+"""The trip under discussion. These values are stored by their field names, so a rename needs a migration."""
 
 import datetime
 from decimal import Decimal

@@ -28,6 +28,10 @@ class Wish(ABC):
     def read(cls, filters: Filters, currency: str) -> Self:
         return cls(*(getattr(filters, key) for key in cls.keys))
 
+    def given_keys(self) -> set[str]:
+        """Its keys, less the open end of a window."""
+        return {key for key, value in zip(self.keys, vars(self).values(), strict=False) if value is not None}
+
     @abstractmethod
     def words(self) -> str: ...
 

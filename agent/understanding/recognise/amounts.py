@@ -59,7 +59,8 @@ SCALES = {
     "million": 10**6,
 }
 FIGURE = (
-    r"(?P<figure>\d{1,3}(?:[,.]\d\d)*(?:[,. ]\d{3})+(?:\.\d\d)?|\d \d\d(?!\d)|\d{1,9}(?:[.,]\d\d?)?|(?:a|one|two)(?= grand| lakh))"
+    r"(?P<figure>\d{1,3}(?:[,.]\d\d)*(?:[,. ]\d{3})+(?:\.\d\d)?|\d \d\d(?!\d)"
+    r"|\d{1,9}(?:[.,]\d\d?)?|(?:a|one|two)(?= grand| lakh))"
     rf"(?: ?(?P<scale>{'|'.join(SCALES)}))?"
 )
 

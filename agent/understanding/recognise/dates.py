@@ -262,7 +262,8 @@ def _month_long(match: Match) -> When:
 
 
 @dates.reads(
-    rf"(?:the )?(?P<part>early|beginning|start|mid|middle|later?|end|(?:first|second|1st|2nd) half)(?: of| in)?[ -]{ANY_MONTH}",
+    rf"(?:the )?(?P<part>early|beginning|start|mid|middle|later?|end|(?:first|second|1st|2nd) half)"
+    rf"(?: of| in)?[ -]{ANY_MONTH}",
     stand_ins="period",
 )
 def _part_of_month(match: Match) -> When:

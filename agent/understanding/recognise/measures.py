@@ -30,7 +30,8 @@ ZONES = {
 CUISINES = (
     "american|chinese|french|indian|italian|japanese|korean|mediterranean|mexican|thai|greek|spanish|turkish|lebanese"
     "|vietnamese|ethiopian|peruvian|moroccan|portuguese|german|cuban|brazilian|caribbean|cajun|creole|southern|tex.mex"
-    "|malay(?:sian)?|indonesian|middle eastern|asian|local|seafood|sushi|ramen|pizza|pasta|tapas|tacos?|bbq|barbecue|steak(?:house)?s?|burgers?"
+    "|malay(?:sian)?|indonesian"
+    "|middle eastern|asian|local|seafood|sushi|ramen|pizza|pasta|tapas|tacos?|bbq|barbecue|steak(?:house)?s?|burgers?"
     "|curry|dim sum|vegan|vegetarian|halal|kosher|street food|fast food|desserts?|bakery|bakeries|cafes?"
 )
 SIGHTS = (
@@ -39,7 +40,8 @@ SIGHTS = (
     "|(?:ancient |roman )?ruins|monuments?|landmarks?|histor(?:y|ic|ical)(?: sites?)?|zoos?|aquariums?|markets?"
     "|nightlife|live music|theat(?:er|re)s?|architecture|art|nature|hik(?:es?|ing)(?: trails?)?|waterfalls?|lakes?"
     "|mountains?|viewpoints?|winer(?:y|ies)|vineyards?|brewer(?:y|ies)|shopping|old towns?"
-    "|forts?|souks?|bazaars?|pubs?|(?:jazz |night ?)?clubs?|hot springs|glaciers?|lighthouses?|librar(?:y|ies)|street art"
+    "|forts?|souks?|bazaars?|pubs?|(?:jazz |night ?)?clubs?|hot springs|glaciers?|lighthouses?|librar(?:y|ies)"
+    "|street art"
     "|battlefields?|archaeolog(?:y|ical sites?)|concerts?(?: halls?)?|arcades?|flamenco"
 )
 

@@ -1,0 +1,127 @@
+"""Routes, dates and parties. Each message comes with the calls that the model should make of it."""
+
+import pytest
+
+
+def legs(reply):
+    return [f"{'/'.join(x['from'])}>{'/'.join(x['to'])} {x['date'] and x['date'][5:]}" for x in reply["search"]["legs"]]
+
+
+@pytest.fixture
+def away(chat):
+    chat.say("boston to denver april 9-16, nonstop", "From boston To denver On april 9 Back 16 Stops 0")
+    return chat
+
+
+@pytest.mark.parametrize(
+    ("text", "calls", "expected"),
+    [
+        ("seattle instead", "Place seattle", ["BOS>SEA 04-09", "SEA>BOS 04-16"]),
+        ("providence instead", "Place providence", ["PVD>DEN 04-09", "DEN>PVD 04-16"]),
+        ("tampa, not boston", "Place tampa Old boston", ["TPA>DEN 04-09", "DEN>TPA 04-16"]),
+        ("or from hartford", "Also From hartford", ["BOS/BDL>DEN 04-09", "DEN>BOS/BDL 04-16"]),
+        ("I had it backwards", "Swap", ["DEN>BOS 04-09", "BOS>DEN 04-16"]),
+        ("home from reno", "Return From reno", ["BOS>DEN 04-09", "RNO>BOS 04-16"]),
+        ("one way", "Single", ["BOS>DEN 04-09"]),
+        ("the 10th", "On the 10th", ["BOS>DEN 04-10", "DEN>BOS 04-16"]),
+        ("the 18th, not the 16th", "On the 18th Old the 16th", ["BOS>DEN 04-09", "DEN>BOS 04-18"]),
+        ("a week later", "Shift +1 week", ["BOS>DEN 04-16", "DEN>BOS 04-23"]),
+        ("an extra night", "Return Shift +1 day", ["BOS>DEN 04-09", "DEN>BOS 04-17"]),
+        ("3 nights", "Stay 3 nights", ["BOS>DEN 04-09", "DEN>BOS 04-12"]),
+        ("leave april 20", "On april 20", ["BOS>DEN 04-20", "DEN>BOS None"]),
+        ("then reno on the 12th", "Then To reno On the 12th", ["BOS>DEN 04-09", "DEN>RNO 04-12", "RNO>BOS 04-16"]),
+        ("reno to tampa, same dates", "From reno To tampa Keep dates", ["RNO>TPA 04-09", "TPA>RNO 04-16"]),
+    ],
+)
+def test_a_change_touches_only_what_it_names(away, text, calls, expected):
+    reply = away.say(text, calls)
+    assert legs(reply) == expected
+    assert reply["search"]["filters"] == {"max_stops": 0}
+
+
+def test_a_new_route_starts_afresh(away):
+    reply = away.say("reno to tampa", "From reno To tampa")
+    assert (legs(reply), reply["search"]["filters"], reply["asking"]) == (["RNO>TPA None"], {}, ["date"])
+
+
+def test_multi_city_is_priced_as_separate_tickets(chat):
+    reply = chat.say(
+        "oslo to athens may 2, then cairo the 6th, then home the 11th",
+        "From oslo To athens On may 2 Then To cairo On the 6th Then Back the 11th",
+    )
+    assert [leg.split("/")[0][:3] + leg[-6:] for leg in legs(reply)] == ["OSL 05-02", "ATH 05-06", "CAI 05-11"]
+    assert all(len(offer["legs"]) == len(offer["links"]) == 3 for offer in reply["offers"])
+    assert "separate tickets" in reply["text"]
+
+
+def test_a_stay_within_a_window_waits_for_its_day(chat):
+    reply = chat.say("boston to denver for a week in may", "From boston To denver Stay a week On may")
+    search = reply["search"]
+    assert (search["nights"], search["legs"][0]["until"], search["legs"][1]["date"]) == (7, "2027-05-31", None)
+    assert reply["offers"]
+    assert "out of 31 possible" in reply["text"]
+    assert legs(chat.say("the 10th", "On the 10th")) == ["BOS>DEN 05-10", "DEN>BOS 05-17"]
+
+
+def test_an_ambiguous_place_is_asked_about(chat):
+    reply = chat.say("atlanta to rochester may 4", "From atlanta To rochester On may 4")
+    assert reply["search"]["legs"][0]["to"] == ["ROC"]
+    assert "I took rochester to be Rochester, New York" in reply["text"]
+    reply = chat.say("lisbon to san jose may 4", "From lisbon To san jose On may 4")
+    assert reply["asking"] == ["to"]
+    assert "(SJC)" in reply["text"]
+    assert "(SJO)" in reply["text"]
+    assert legs(chat.say("2", "Pick 2")) in (["LIS>SJO 05-04"], ["LIS>SJC 05-04"])
+
+
+def test_an_unknown_destination_does_not_borrow_the_old_one(away):
+    reply = away.say("reno to Xanadu may 4", "From reno To xanadu On may 4")
+    assert legs(reply) == ["RNO> 05-04"]
+    assert reply["asking"] == ["to"]
+
+
+def test_today_is_the_users_day_and_only_its_remaining_flights(chat):
+    chat.now = "2027-03-01T18:00:00-08:00"
+    offers = chat.say("lax to sfo today", "From lax To sfo On today")["offers"]
+    assert offers
+    assert all("2027-03-01T18" <= offer["legs"][0]["segments"][0]["departs"] < "2027-03-02" for offer in offers)
+
+
+def test_a_date_that_has_passed_since_is_asked_for_again(away):
+    away.now = "2027-04-12T09:00:00-04:00"
+    reply = away.say("cheapest", "Sort price")
+    assert (reply["asking"], reply["offers"]) == (["date"], [])
+
+
+def test_the_party_and_a_price_for_each(away):
+    def party(reply):
+        return [reply["search"][key] for key in ("adults", "children", "infants")]
+
+    reply = away.say("us two and kids of 1, 7 and 13, $400 each", "Adults 2 Age 1 Age 7 Age 13 Each $400")
+    assert (party(reply), reply["search"]["filters"]["max_price"]) == ([3, 1, 1], 2000)
+    reply = away.say("my wife can't come", "Adults -1")
+    assert (party(reply), reply["search"]["filters"]["max_price"]) == ([2, 1, 1], 1600)
+    assert party(away.say("three babies", "Infants 3")) == [2, 1, 1]
+
+
+def test_undo_goes_back_step_by_step_and_skips_small_talk(away):
+    away.say("seattle", "Place seattle")
+    away.say("start over", "Reset")
+    away.say("thanks", "Say thanks")
+    assert legs(away.say("undo", "Undo"))[0] == "BOS>SEA 04-09"
+    assert legs(away.say("undo", "Undo"))[0] == "BOS>DEN 04-09"
+    assert away.say("undo", "Undo")["search"] is None
+    assert "nothing to undo" in away.say("undo", "Undo")["text"]
+
+
+def test_an_unused_wish_and_an_unsure_reading_are_asked_about(chat):
+    reply = chat.say("boston to denver may 4, Lufthansa", "From boston To denver On may 4")
+    assert 'didn\'t use "Lufthansa"' in reply["text"]
+    chat.script.confidence = 0.3
+    assert chat.say("nonstop", "Stops 0")["asking"] == ["confirmation"]
+
+
+def test_small_talk_varies_and_every_demo_reply_says_so(chat):
+    texts = [chat.say("thanks", "Say thanks")["text"] for _ in range(3)]
+    assert len(set(texts)) == 3
+    assert all("Demo" in text for text in texts)
