@@ -15,7 +15,8 @@ from random import Random
 from typing import Any
 
 import typer
-from llama_cpp import Llama, LlamaGrammar
+from llama_cpp import Llama
+from llama_cpp.llama_grammar import LlamaGrammar
 
 from adapters.fares.demo import DemoFares
 from adapters.models.base import Base

@@ -150,8 +150,8 @@ def _noisy(example: Example, random: Random) -> Example:
 
 def _context(example: Example, random: Random) -> Context:
     kind, *asked = example.context.split()
-    shapes: list[Shape] = ["trip"] * 6 + ["round"] * 4 + ["multi"]
-    shape = random.choice(shapes)
+    shapes: tuple[Shape, ...] = ("trip", "round", "multi")
+    (shape,) = random.choices(shapes, (6, 4, 1))
     wishes_only = example.verbs <= WISHES
     if kind == "ask":
         both = "return" in asked or (random.random() < 0.15 and "date" not in asked)

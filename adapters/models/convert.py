@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import logging
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,7 +23,7 @@ _SHARED = {"k_proj": "q_proj", "v_proj": "q_proj", "up_proj": "gate_proj"}
 
 
 def _base_weights(folder: Path) -> Iterator[tuple[str, Weights]]:
-    tensors = deserialize((folder / "model.safetensors").read_bytes())
+    tensors = deserialize((folder / "model.safetensors").read_bytes())  # type: ignore[no-untyped-call]
     for name, tensor in track(sorted(tensors), "Merging and converting", console=Console(stderr=True)):
         # NumPy has no bfloat16, which is the upper half of a float32.
         halves = np.frombuffer(tensor["data"], np.uint16).reshape(tensor["shape"])
@@ -85,8 +86,9 @@ def convert(folder: Path, adapter: Path | None, target: Path, quantisation: str)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=f"{target.name}.") as scratch:
         half, quantised = Path(scratch, "f16.gguf"), Path(scratch, "quantised.gguf")
         _write_half_precision(folder, adapter, half)
+        logging.getLogger("llama-cpp-python").setLevel(logging.ERROR)
         options = llama_cpp.llama_model_quantize_default_params()
         options.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{quantisation}")
-        if llama_cpp.llama_model_quantize(bytes(half), bytes(quantised), ctypes.byref(options)):  # type: ignore[arg-type]
+        if llama_cpp.llama_model_quantize(bytes(half), bytes(quantised), ctypes.byref(options)):
             raise OSError(f"llama.cpp could not write {quantised}")
         quantised.replace(target)

@@ -34,7 +34,7 @@ def _allowed(ids: NDArray[np.intp], logits: NDArray[np.float32], sampler: Sample
     candidates["id"], candidates["logit"] = ids, logits
     data = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
     array = llama_cpp.llama_token_data_array(data=data, size=len(ids), selected=-1, sorted=False)
-    llama_cpp.llama_sampler_apply(sampler, ctypes.byref(array))  # type: ignore[arg-type]
+    llama_cpp.llama_sampler_apply(sampler, ctypes.byref(array))
     return candidates["logit"]
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from neobase import NeoBase
@@ -66,12 +67,15 @@ class _Table(NeoBase):
 @cache
 def _sites() -> tuple[dict[str, Site], dict[str, Site]]:
     table = _Table(duplicates=True)
+    # The table counts air taxis and seaplanes as traffic, which would make these look like airline airports.
+    airfields = set(files("agent.world").joinpath("tables/airfields.txt").read_text(encoding="utf-8").split())
     airports: dict[str, Site] = {}
     cities: dict[str, Site] = {}
     for key in table:
         row = table.get(key)
         kind = row["kind"]
         if row["zone_name"] and ("A" in kind or "C" in kind):
+            row["rank"] *= row["code"] not in airfields
             site = Site(*(row[field] for field, _, _ in _Table.FIELDS[:-1]))
             for letter, sites in (("A", airports), ("C", cities)):
                 if letter in kind:

@@ -15,9 +15,6 @@ from agent.world.airports import Site, airports, cities, served_airports
 
 CITY_SHARE = 0.07
 """An airport counts as one of its city's where it has this share of the busiest one's traffic."""
-AMERICAN_FLOOR = 0.045
-"""The table counts air taxis as traffic, so that below this a second airport in the US is one for private jets."""
-AIRFIELDS = frozenset(["CXH", "DCG", "MEB", "OPF", "RML", "SIG", "SPB", "SSB", "TEB", "VNY", "YMX", "YWH"])
 MAX_AIRPORTS = 8
 NEAREST_KM = 150
 WORLD_CITY_RANK = 0.1
@@ -37,6 +34,7 @@ FEDERATIONS = ("US", "CA", "AU", "GB", "IN")
 """Countries whose states or provinces people name."""
 
 _SHORT_FORMS = {"st": "saint", "ft": "fort", "mt": "mount", "intl": "international"}
+_WORDS = re.compile(r"[a-z0-9]+")
 _FILLER = re.compile(r"\b(?:international|airport|regional|municipal|field|jetport)\b")
 
 
@@ -68,8 +66,8 @@ def around(site: Site, km: float) -> list[Site]:
 
 def name_key(name: str) -> str:
     """A name without its case, accents, punctuation or abbreviations."""
-    words = re.findall(r"[a-z0-9]+", anyascii(name).lower().replace("'", ""))
-    return " ".join(_SHORT_FORMS.get(word, word) for word in words)
+    words = _WORDS.findall((name if name.isascii() else anyascii(name)).lower().replace("'", ""))
+    return " ".join(map(_SHORT_FORMS.get, words, words))
 
 
 def _areas(*sites: Site) -> frozenset[str]:
@@ -81,18 +79,12 @@ def _label(site: Site, name: str) -> str:
 
 
 def _busiest(sites: Sequence[Site]) -> tuple[str, ...]:
-    others = (
-        site
-        for site in sites[1:]
-        if site.rank >= max(CITY_SHARE * sites[0].rank, AMERICAN_FLOOR * (site.country_code == "US"))
-        and site.code not in AIRFIELDS
-    )
-    return tuple(site.code for site in (*sites[:1], *others))[:MAX_AIRPORTS]
+    return tuple(site.code for site in sites[:MAX_AIRPORTS] if site.rank >= CITY_SHARE * sites[0].rank)
 
 
 def _other_names(site: Site) -> Iterator[str]:
     language = r"[a-z]{2}|" if site.rank >= WORLD_CITY_RANK else "en"
-    yield from re.findall(rf"(?:^|=)(?:{language})\|([^|]{{4,}})\|", site.other_names)
+    yield from dict.fromkeys(re.findall(rf"=(?:{language})\|([^|]{{4,}})\|", f"={site.other_names}"))
 
 
 @dataclass(frozen=True)
