@@ -11,9 +11,9 @@ from agent.phrases import listed
 from agent.replies.reply import Reply
 from agent.replies.small_talk import EXAMPLE
 from agent.tools.act import SEARCHING, act
-from agent.tools.steering import overlooked
 from agent.tools.turn import Turn
 from agent.travel.fares import FareSource
+from agent.understanding.audit import overlooked
 from agent.understanding.calls import read_calls
 from agent.understanding.message import normalise, recognise
 from agent.understanding.translator import TooLongError, Translator

@@ -109,7 +109,7 @@ class _BesideStock:
         middle = time.perf_counter()
         grammar = LlamaGrammar.from_string(message.grammar(), verbose=False)
         tokens = self.ours.decoder.tokens(prompt(context, message.shown))
-        stock: Any = self.stock.create_completion(tokens, grammar=grammar, temperature=0, max_tokens=200)
+        stock: Any = self.stock.create_completion(tokens, grammar=grammar, temperature=0, max_tokens=120)
         self.times.append((middle - start, time.perf_counter() - middle))
         self.agreed += stock["choices"][0]["text"] == translation.line
         return translation

@@ -97,6 +97,15 @@ def _composed(example: Example, extras: Sequence[Example], random: Random) -> Ex
     return example
 
 
+def _chatty(example: Example, remarks: Sequence[Example], random: Random) -> Example:
+    """With a remark that on its own would be small talk, and here adds nothing."""
+    if example.verbs & {"Say", "Yes", "No", "Find"} or len(example.text) > 70 or random.random() > 0.09:
+        return example
+    remark = replace(random.choice(remarks), labels=())
+    joined = _joined(remark, example, random) if random.random() < 0.7 else _joined(example, remark, random)
+    return replace(joined, context=example.context)
+
+
 def _swapped(example: Example, random: Random) -> Example:
     spans = find_spans(example.text)
     for label in sorted(example.labels, key=lambda label: -label.start):
@@ -181,13 +190,20 @@ def _context(example: Example, random: Random) -> Context:
 def _rows(examples: Sequence[Example], count: int, random: Random) -> Iterator[dict[str, str]]:
     extras = [x for x in examples if x.verbs <= WISHES and len(x.text) < 45 and x.context in ("trip", "round", "any")]
     extras = [x for x in extras if not x.verbs & {"Drop", "Allow"} or random.random() < 0.3]
+    remarks = [
+        x
+        for x in examples
+        if [str(label.clause) for label in x.labels] in ([" Say ok"], [" Say hello"], [" Say thanks"], [" Say other"])
+        and len(x.text) < 40
+        and not any(span.sure for span in find_spans(x.text))
+    ]
     made = 0
     while True:
         for original in random.sample(examples, len(examples)):
             # A long message costs as much to learn from as five short ones, and few people write them.
-            if len(original.text) > LONG and random.random() < 0.5:
+            if len(original.text) > LONG and random.random() < 0.6:
                 continue
-            example = _noisy(_swapped(_composed(original, extras, random), random), random)
+            example = _noisy(_swapped(_chatty(_composed(original, extras, random), remarks, random), random), random)
             try:
                 message, line = render(example, keep_typed=lambda _: random.random() < 0.03)
             except UnreachableError:
@@ -207,7 +223,7 @@ def _thinned(examples: Iterator[Example], random: Random) -> list[Example]:
     for example in random.sample(everything, len(everything)):
         shape = tuple(label.clause.verb for label in example.labels)
         seen[shape] += 1
-        if seen[shape] <= (40 if shape in {("More",), ("Say",)} else 90):
+        if seen[shape] <= (40 if shape in {("More",), ("Say",)} else 70):
             kept.append(example)
     return kept
 

@@ -48,7 +48,10 @@ def main() -> None:
     used: Counter[str] = Counter()
     named: Counter[str] = Counter()
     for _, text, clauses in written_lines():
-        names = re.findall(r"(?:From|To|Place|Old|Via|Home|Visit|Only|Not|Allow|On|Back) ([^A-Z]*)", clauses)
+        names = re.findall(
+            r"(?:From|To|Place|Old|Via|Home|Visit|Only|Not|Allow|Drop|Forget|Show|Stop|Pause|Resume|Change|Zone|On|Back) ([^A-Z]*)",
+            clauses,
+        )
         chosen = set(re.findall("[a-z]+", clean(" ".join(names)).lower()))
         named.update(chosen)
         used.update(set(re.findall(r"\b[a-z]+\b", clean(text).replace("'", ""))) - chosen)

@@ -6,8 +6,10 @@ for each. The result is the same.
 """
 
 import ctypes
+import math
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,14 +18,18 @@ import numpy as np
 from llama_cpp import Llama
 from numpy.typing import NDArray
 
-from agent.understanding.translator import TooLongError, Translation
+from agent.understanding.translator import TooLongError
 
 BATCH = 128
-MAX_LINE_TOKENS = 200
+MAX_LINE_TOKENS = 120
 MAX_DRAFT_TOKENS = 12
 LIKELY = 8.0
 """Tokens whose logit is within this of the best are tried first."""
 
+RIVAL = 0.01
+"""A token with this share of the best one's probability is remembered as a fork."""
+
+Draft = Callable[[str], str]
 Sampler: TypeAlias = "llama_cpp.llama_sampler_p"
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 
@@ -36,6 +42,41 @@ def _allowed(ids: NDArray[np.intp], logits: NDArray[np.float32], sampler: Sample
     array = llama_cpp.llama_token_data_array(data=data, size=len(ids), selected=-1, sorted=False)
     llama_cpp.llama_sampler_apply(sampler, ctypes.byref(array))
     return candidates["logit"]
+
+
+def _choices(logits: NDArray[np.float32], sampler: Sampler) -> list[tuple[int, float]]:
+    """The best token that the grammar allows and its close rivals, each with its probability among the allowed."""
+    for reach in (LIKELY, 2 * LIKELY, np.inf):
+        ids = np.flatnonzero(logits >= logits.max() - reach)
+        allowed = _allowed(ids, logits[ids], sampler)
+        if np.isfinite(best := allowed.max()):
+            weights = np.exp(allowed - best)
+            rivals = np.flatnonzero(weights >= RIVAL)
+            return [(int(ids[at]), float(weights[at] / weights.sum())) for at in rivals[np.argsort(-weights[rivals])]]
+    raise RuntimeError("the grammar allows no token")
+
+
+@dataclass(frozen=True, slots=True)
+class Fork:
+    """The start of a line."""
+
+    tokens: tuple[int, ...] = ()
+    score: float = 0
+    """Its log-probability."""
+    least: float = 1
+    """The probability of its least likely token."""
+
+    def then(self, token: int, probability: float) -> "Fork":
+        return Fork((*self.tokens, token), self.score + math.log(probability), min(self.least, probability))
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str | None
+    """None where the model did not come to an end."""
+    path: Fork
+    forks: list[Fork]
+    """The turns that it nearly took."""
 
 
 class Decoder:
@@ -60,7 +101,8 @@ class Decoder:
         """Only `markup` can hold the model's control tokens; in a user's text they stay text."""
         return self.llama.tokenize(text.encode(), add_bos=False, special=markup)
 
-    def complete(self, prompt: Sequence[int], grammar: str, draft: Callable[[str], str]) -> Translation:
+    def complete(self, prompt: Sequence[int], grammar: str, draft: Draft, opening: Fork = Fork()) -> Line:
+        """Writes the likeliest token at each step, from the start or from a fork of an earlier line."""
         if len(prompt) + MAX_LINE_TOKENS + MAX_DRAFT_TOKENS > self.llama.n_ctx():
             raise TooLongError
         with self._lock:
@@ -68,25 +110,33 @@ class Decoder:
             if not sampler:
                 raise ValueError("llama.cpp refused the grammar")
             try:
-                return self._generate(list(prompt), sampler, draft)
+                return self._generate(list(prompt), sampler, draft, opening)
             finally:
                 llama_cpp.llama_sampler_free(sampler)
 
-    def _generate(self, tokens: list[int], sampler: Sampler, draft: Callable[[str], str]) -> Translation:
-        start, line, confidence = len(tokens), "", 1.0
-        while len(tokens) - start < MAX_LINE_TOKENS:
-            guess = self.tokens(draft(line))[:MAX_DRAFT_TOKENS]
-            for logits, guessed in zip(self._evaluate(tokens, guess), [*guess, None], strict=True):
-                token, probability = self._choose(logits, sampler)
-                confidence = min(confidence, probability)
-                if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
-                    return Translation(line, confidence)
+    def _generate(self, prompt: list[int], sampler: Sampler, draft: Draft, opening: Fork) -> Line:
+        path, forks = opening, []
+        for token in path.tokens:
+            if self._ends(token):
+                return Line(self._text(path.tokens[:-1]), path, forks)
+            llama_cpp.llama_sampler_accept(sampler, token)
+        while len(path.tokens) < MAX_LINE_TOKENS:
+            guess = self.tokens(draft(self._text(path.tokens)))[:MAX_DRAFT_TOKENS]
+            for logits, guessed in zip(self._evaluate([*prompt, *path.tokens], guess), [*guess, None], strict=True):
+                path, *others = (path.then(*choice) for choice in _choices(logits, sampler))
+                forks += others
+                if self._ends(token := path.tokens[-1]):
+                    return Line(self._text(path.tokens[:-1]), path, forks)
                 llama_cpp.llama_sampler_accept(sampler, token)
-                tokens.append(token)
-                line = self.llama.detokenize(tokens[start:]).decode(errors="ignore")
                 if token != guessed:
                     break
-        raise TooLongError
+        return Line(None, path, forks)
+
+    def _ends(self, token: int) -> bool:
+        return llama_cpp.llama_vocab_is_eog(self._vocabulary, token)
+
+    def _text(self, tokens: Sequence[int]) -> str:
+        return self.llama.detokenize(list(tokens)).decode(errors="ignore")
 
     def _evaluate(self, tokens: list[int], guess: list[int]) -> list[NDArray[np.float32]]:
         """The logits after `tokens`, and after each guessed token. What the cache holds is not fed again."""
@@ -112,12 +162,3 @@ class Decoder:
         self._cached = everything
         rows = (llama_cpp.llama_get_logits_ith(self.llama.ctx, row) for row in range(-len(guess) - 1, 0))
         return [np.ctypeslib.as_array(row, (self.llama.n_vocab(),)) for row in rows]
-
-    def _choose(self, logits: NDArray[np.float32], sampler: Sampler) -> tuple[int, float]:
-        """The best token that the grammar allows, and its probability among those."""
-        for reach in (LIKELY, 2 * LIKELY, np.inf):
-            ids = np.flatnonzero(logits >= logits.max() - reach)
-            allowed = _allowed(ids, logits[ids], sampler)
-            if np.isfinite(best := allowed.max()):
-                return int(ids[allowed.argmax()]), float(1 / np.exp(allowed - best).sum())
-        raise RuntimeError("the grammar allows no token")

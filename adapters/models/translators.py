@@ -1,5 +1,6 @@
 """The two ways to ask a model: ours needs no instructions, and any other gets some with examples."""
 
+import math
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -7,14 +8,38 @@ from pathlib import Path
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
 from llama_cpp.llama_types import ChatCompletionRequestMessage
 
-from adapters.models.decoder import Decoder
+from adapters.models.decoder import Decoder, Fork
+from agent.understanding.audit import implausibility
 from agent.understanding.draft import draft
 from agent.understanding.message import Message
 from agent.understanding.prompt import Context, prompt
-from agent.understanding.translator import Translation
+from agent.understanding.translator import TooLongError, Translation
+
+MOST_TRIES = 5
 
 _HOLE = "THE-MESSAGE-GOES-HERE"
 _LEAD = "Calls:"
+
+
+def _best_line(decoder: Decoder, tokens: list[int], message: Message) -> Translation:
+    """The greedy line, unless the audit faults it and one that the model nearly wrote does better."""
+    grammar, forks = message.grammar(), [Fork()]
+    best, best_score = None, -math.inf
+    for _ in range(MOST_TRIES):
+        forks.sort(key=lambda fork: fork.score)
+        if not forks or forks[-1].score <= best_score:
+            break
+        line = decoder.complete(tokens, grammar, partial(draft, message), forks.pop())
+        forks += line.forks
+        if line.text is not None:
+            faults = implausibility(message, line.text)
+            if line.path.score - faults > best_score:
+                best, best_score = Translation(line.text, line.path.least), line.path.score - faults
+                if not faults:
+                    break
+    if not best:
+        raise TooLongError
+    return best
 
 
 class TunedTranslator:
@@ -23,7 +48,7 @@ class TunedTranslator:
 
     def translate(self, context: Context, message: Message) -> Translation:
         tokens = self.decoder.tokens(prompt(context, message.shown))
-        return self.decoder.complete(tokens, message.grammar(), partial(draft, message))
+        return _best_line(self.decoder, tokens, message)
 
 
 class FewShotTranslator:
@@ -51,4 +76,4 @@ class FewShotTranslator:
 
     def translate(self, context: Context, message: Message) -> Translation:
         tokens = [*self._before, *self.decoder.tokens(prompt(context, message.shown).rstrip()), *self._after]
-        return self.decoder.complete(tokens, message.grammar(), partial(draft, message))
+        return _best_line(self.decoder, tokens, message)

@@ -37,7 +37,7 @@ class Market:
         return Fares((), complete=True)
 
     def offers(self, query: FareQuery) -> list[Offer]:
-        """Those that have not left yet, in the query's currency where there is a rate."""
+        """Those for its route and day that have not left yet, in the query's currency where there is a rate."""
         fares, party = self._ask(query), query.party
         if not fares.offers and not fares.complete and party.size > party.adults:
             # Some sources price nothing for a party with children.
@@ -50,7 +50,14 @@ class Market:
             currency = fares.offers[0].price.currency
             low, high = (Money(Decimal(bound), currency) for bound in fares.typical)
             self.typical = (low.to(query.currency) or low, high.to(query.currency) or high)
-        return [_converted(offer, query.currency) for offer in fares.offers if offer.journeys[0].departs > self.now]
+        return [_converted(offer, query.currency) for offer in fares.offers if self._answers(offer, query)]
+
+    def _answers(self, offer: Offer, query: FareQuery) -> bool:
+        asked = ((query.origins, query.destinations, query.day), (query.destinations, query.origins, query.return_day))
+        return offer.journeys[0].departs > self.now and all(
+            journey.origin in origins and journey.destination in destinations and journey.departs.date() == day
+            for journey, (origins, destinations, day) in zip(offer.journeys, asked, strict=False)
+        )
 
 
 def _converted(offer: Offer, currency: str) -> Offer:

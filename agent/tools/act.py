@@ -2,7 +2,7 @@
 
 from agent.account import UNDO_DEPTH, Account, Snapshot
 from agent.replies.reply import Reply
-from agent.replies.summary import question, search_words, threshold_words
+from agent.replies.summary import question, search_words
 from agent.shopping.ranking import cheapest
 from agent.tools import steering, watches
 from agent.tools.dates import in_order
@@ -16,10 +16,8 @@ from agent.travel.watch import Threshold
 from agent.understanding.prompt import Focus
 
 SEARCHING = {"find_flights", "filter_flights"}
-FOCUS: dict[str, Focus] = {
-    **dict.fromkeys(("remember", "forget", "show_profile"), "profile"),
-    **dict.fromkeys(("watch_fare", "list_watches", "stop_watch", "change_watch"), "watch"),
-}
+PROFILE = {"remember", "forget", "show_profile"}
+WATCHING = {"watch_fare", "list_watches", "stop_watch", "change_watch"}
 
 
 def _change(turn: Turn) -> tuple[bool, Threshold | None]:
@@ -32,7 +30,7 @@ def _change(turn: Turn) -> tuple[bool, Threshold | None]:
     watch_calls = watches.take_request(turn)
     steering.answer(turn)
     edit_trip(turn)
-    wanted = turn.before.wanted_watch if turn.search and not undid else None
+    wanted = turn.before.wanted_watch if turn.search and not {"undo", "reset"} & set(turn.tools) else None
     if watch_calls is not None:
         turn.search = turn.search or from_home(turn, Search())
         wanted = watches.wanted_threshold(turn, watch_calls)
@@ -63,21 +61,13 @@ def _list_flights(turn: Turn, listing: Listing, is_new: bool) -> None:
 def _watch(turn: Turn, listing: Listing, wanted: Threshold) -> None:
     turn.ran("watch_fare")
     watches.start_watch(turn, listing.search, wanted)
-    results = listing.results or (None if listing.remarks else listing.look_up())
-    fitting = (
-        [each for each in results.matches if not wanted.flights or each.offer.flights == wanted.flights]
-        if results
-        else []
-    )
-    if fitting:
+    results = listing.look_up()
+    matches = results.matches if results else []
+    if fitting := [each for each in matches if not wanted.flights or each.offer.flights == wanted.flights]:
         price = cheapest(fitting).offer.price
-        limit = wanted.below.to(price.currency) if wanted.below else None
+        limit = wanted.below and wanted.below.to(price.currency)
         met = limit and price.amount < limit.amount
-        turn.say(
-            f"It is already {price}, which is {threshold_words(wanted.but(percent=None))}."
-            if met
-            else f"The lowest fare now is {price}."
-        )
+        turn.say(f"It is already below that, at {price}." if met else f"The lowest fare now is {price}.")
 
 
 def _numbered(turn: Turn) -> list[str]:
@@ -85,6 +75,25 @@ def _numbered(turn: Turn) -> list[str]:
         return [f'{turn.choices[0].text}. Say "yes" to do that.']
     lines = [f"{number}. {choice.text}" for number, choice in enumerate(turn.choices, 1)]
     return [*lines, 'Say "yes" for the first, or "option 2".'] if lines else []
+
+
+def _focus(turn: Turn, is_asking: bool) -> Focus | None:
+    """What the next message is likeliest to refer to."""
+    ran = set(turn.tools)
+    if ran & WATCHING and not is_asking:
+        return "watch"
+    if turn.choices:
+        return "offer"
+    return "profile" if ran & PROFILE and not (ran & SEARCHING or is_asking) else None
+
+
+def _history(turn: Turn, account: Account, undid: bool) -> tuple[Snapshot, ...]:
+    history = turn.before.history
+    start = Snapshot(search=turn.before.search, profile=account.profile, watches=account.watches)
+    if undid:
+        history, start = history[:-1], history[-1]
+    changed = start != Snapshot(search=turn.search, profile=turn.profile, watches=turn.watches)
+    return (*history, start)[-UNDO_DEPTH:] if changed else history
 
 
 def act(turn: Turn, account: Account, source: FareSource) -> Reply:
@@ -107,42 +116,25 @@ def act(turn: Turn, account: Account, source: FareSource) -> Reply:
     elif turn.take("Show", "More", "Judge"):
         turn.ran("show_flight", "There are no flights to show yet. Where would you like to fly?")
 
-    state, old = (
-        Snapshot(search=s, profile=p, watches=w)
-        for s, p, w in ((search, turn.profile, turn.watches), (before.search, account.profile, account.watches))
-    )
-    history = before.history[:-1] if undid else before.history
-    start = before.history[-1] if undid else old
-    idle = not about_search and set(turn.tools) <= {"write"}
-    choices = before.choices if idle else tuple(turn.choices)
-    focuses = [
-        FOCUS[tool]
-        for tool in turn.tools
-        if tool in FOCUS and not asking and (FOCUS[tool] == "watch" or not SEARCHING & set(turn.tools))
-    ]
-    conversation = before.but(
-        search=search,
-        focus="offer"
-        if choices and "watch" not in focuses
-        else before.focus
-        if idle
-        else focuses[-1]
-        if focuses
-        else None,
-        choices=choices,
-        shown=listing.shown if listing else () if is_new else before.shown,
-        wanted_watch=wanted,
-        history=(*history, start)[-UNDO_DEPTH:] if state != start else history,
-        last_watch_id=max([before.last_watch_id, *(watch.id for watch in turn.watches)]),
-        turns=before.turns + 1,
-    )
+    conversation = before.but(turns=before.turns + 1)
+    # Small talk leaves an open question open.
+    if about_search or set(turn.tools) - {"write"}:
+        conversation = conversation.but(
+            search=search,
+            focus=_focus(turn, bool(asking)),
+            choices=tuple(turn.choices),
+            shown=listing.shown if listing else () if is_new else before.shown,
+            wanted_watch=wanted,
+            history=_history(turn, account, undid),
+            last_watch_id=max([before.last_watch_id, *(watch.id for watch in turn.watches)]),
+        )
     return Reply(
         Account(profile=turn.profile, watches=turn.watches, conversation=conversation),
-        turn.notes,
-        search_words(search, turn.profile, turn.today) if search and about_search else None,
-        listing.cards if listing else [],
-        closing,
-        turn.tools or ["write"],
-        asking,
-        listing.results.repairs if listing and listing.results and turn.choices else [],
+        opening=turn.notes,
+        summary=search_words(search, turn.profile, turn.today) if search and about_search else None,
+        cards=listing.cards if listing else [],
+        closing=closing,
+        calls=turn.tools or ["write"],
+        asking=asking,
+        repairs=listing.results.repairs if listing and listing.results and turn.choices else [],
     )

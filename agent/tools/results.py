@@ -31,6 +31,7 @@ class Listing:
     cards: list[Card] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     results: Results | None = None
+    looked: bool = False
 
     def _card(self, number: int, judged: Judged, marks: list[str]) -> Card:
         offer, profile = judged.offer, self.turn.profile
@@ -40,10 +41,13 @@ class Listing:
         return card(number, judged, marks, links)
 
     def look_up(self) -> Results | None:
-        try:
-            self.results = self.results or shop(self.search, self.turn.profile, self.source, self.turn.now)
-        except FaresUnavailableError as failure:
-            self.remarks.append(f'I couldn\'t check fares: {failure}. Your search is saved; say "try again".')
+        """The source is asked at most once a turn, even where it fails."""
+        if not self.looked:
+            self.looked = True
+            try:
+                self.results = shop(self.search, self.turn.profile, self.source, self.turn.now)
+            except FaresUnavailableError as failure:
+                self.turn.say(f'I couldn\'t check fares: {failure}. Your search is saved; say "search again".')
         return self.results
 
     def next_page(self) -> None:
@@ -108,7 +112,15 @@ class Listing:
         self.cards, self.remarks = [], []
         for call in calls:
             if number := self._number(call, shown):
-                self.cards.append(self._card(number, shown[number - 1], []))
+                # The list may be hours old, and this is the price that someone is about to act on.
+                listed, results = shown[number - 1], self.look_up()
+                fresh = (
+                    next((e for e in results.matches if e.offer.flights == listed.offer.flights), None)
+                    if results
+                    else None
+                )
+                was = [f"was {listed.offer.price}"] if fresh and fresh.offer.price != listed.offer.price else []
+                self.cards.append(self._card(number, fresh or listed, was if fresh else ["fare no longer confirmed"]))
                 self.remarks.append(details(self.cards[-1]))
             else:
                 self.remarks.append(f"That isn't in the list, which runs from 1 to {len(shown)}.")

@@ -5,7 +5,6 @@ from dataclasses import replace
 from agent.replies import small_talk
 from agent.tools.turn import Turn
 from agent.understanding.calls import Call
-from agent.understanding.message import Message
 from grammars.gbnf import SLOTS
 
 PLANNING = (
@@ -86,10 +85,13 @@ def answer(turn: Turn) -> None:
     else:
         turn.refuse(f"There is no option {number}.")
         turn.choices = list(choices)
-    if turn.take("Yes", "No") and not turn.calls and not turn.tools:
+    if (words := turn.take("Yes", "No")) and not turn.calls and not turn.tools:
+        objects = words[0].verb == "No" and turn.search
         turn.ran(
             "write",
-            "All right. Tell me what to change instead." if choices else small_talk.line("ok", turn.before.turns),
+            'All right. Tell me what to change, or say "undo".'
+            if objects
+            else small_talk.line("ok", turn.before.turns),
         )
 
 
@@ -113,16 +115,3 @@ def write(turn: Turn) -> None:
             turn.ran("write", small_talk.NOT_YET[call.verb])
         elif call.word in ("booking", "extras") or not (turn.tools or turn.calls):
             turn.ran("write", small_talk.line(call.word, turn.before.turns))
-
-
-def overlooked(message: Message, calls: list[Call]) -> list[str]:
-    """The clear wishes of a message that no call used."""
-    used = [call.mention for call in calls if call.mention]
-    return list(
-        dict.fromkeys(
-            mention.typed
-            for mention in message.mentions
-            if mention.span.sure
-            and not any(mention.span.overlaps(other.span) or mention.shown == other.shown for other in used)
-        )
-    )

@@ -1,5 +1,6 @@
 """The model's clauses, each joined to the span that it chose."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,5 +50,8 @@ def read_calls(line: str, message: Message) -> list[Call]:
     for clause in parse(line):
         mention = _mention(clause, message, position)
         position = mention.span.end if mention else position
-        calls.append(Call(clause.verb, "" if mention else clause.value, mention, clause.prefixes))
+        word = "" if mention else clause.value
+        if clause.verb == "Age" and re.search(rf"\b{word}[ -]?(?:months?|mos?|mths?)\b", message.shown):
+            word = str(int(word) // 12)
+        calls.append(Call(clause.verb, word, mention, clause.prefixes))
     return calls

@@ -80,6 +80,8 @@ def normalise(text: str) -> str:
 
 
 def _swallows(outer: Span, inner: Span) -> bool:
+    if outer.sure and outer.stand_ins and not inner.sure and outer.kind != inner.kind and not inner.covers(outer):
+        return True
     if not outer.covers(inner) or len(outer) == len(inner):
         return False
     # "The 5th" is never a second reading beside "5th"; but a doubtful long span must leave a sure short one open.

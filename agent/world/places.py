@@ -15,6 +15,8 @@ from agent.world.airports import Site, airports, cities, served_airports
 
 CITY_SHARE = 0.07
 """An airport counts as one of its city's where it has this share of the busiest one's traffic."""
+AMERICAN_FLOOR = 0.045
+"""In the US it needs this rank as well, because air taxis swell the traffic of small airports."""
 MAX_AIRPORTS = 8
 NEAREST_KM = 150
 WORLD_CITY_RANK = 0.1
@@ -79,7 +81,8 @@ def _label(site: Site, name: str) -> str:
 
 
 def _busiest(sites: Sequence[Site]) -> tuple[str, ...]:
-    return tuple(site.code for site in sites[:MAX_AIRPORTS] if site.rank >= CITY_SHARE * sites[0].rank)
+    least = max(CITY_SHARE * sites[0].rank, AMERICAN_FLOOR * (sites[0].country_code == "US")) if sites else 0
+    return tuple(site.code for site in sites[:MAX_AIRPORTS] if site is sites[0] or site.rank >= least)
 
 
 def _other_names(site: Site) -> Iterator[str]:

@@ -104,6 +104,14 @@ def test_the_party_and_a_price_for_each(away):
     assert party(away.say("three babies", "Infants 3")) == [2, 1, 1]
 
 
+def test_details_of_an_old_list_give_the_fare_as_it_is_now(chat):
+    listed = chat.say("boston to denver april 9", "From boston To denver On april 9")["offers"][0]
+    chat.now = "2027-04-05T09:00:00-04:00"
+    reply = chat.say("details of 1", "Show 1")
+    assert reply["offers"][0]["legs"] == listed["legs"]
+    assert f"was ${listed['price']:.0f}" in reply["text"]
+
+
 def test_undo_goes_back_step_by_step_and_skips_small_talk(away):
     away.say("seattle", "Place seattle")
     away.say("start over", "Reset")

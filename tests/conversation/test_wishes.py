@@ -106,7 +106,7 @@ def test_one_watch_for_each_threshold(away):
     reply = away.say("and under $9000", "Watch Under $9000")
     assert [watch["below"] for watch in reply["watches"]] == [200, 9000]
     assert reply["search"]["filters"] == {}
-    assert "It is already" in reply["text"]
+    assert "It is already below that" in reply["text"]
     assert len(away.say("stop the sfo one", "Stop sfo")["watches"]) == 2
     assert [watch["below"] for watch in away.say("stop the first", "Stop 1")["watches"]] == [9000]
 

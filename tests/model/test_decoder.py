@@ -31,7 +31,7 @@ def test_it_writes_what_stock_decoding_writes(translator, model_path):
 def test_a_wrong_draft_changes_nothing(translator):
     message, decoder = MESSAGES[0], translator.decoder
     tokens = decoder.tokens(prompt(Context(), message.shown))
-    lines = {decoder.complete(tokens, message.grammar(), lambda _, d=d: d).line for d in ("", " Reset Undo", " From x")}
+    lines = {decoder.complete(tokens, message.grammar(), lambda _, d=d: d).text for d in ("", " Reset Undo", " From x")}
     assert lines == {" From Paris To London On Monday At morning Not Delta"}
 
 

@@ -88,6 +88,11 @@ def test_a_failing_source_is_never_no_flights_or_demo_fares(chat, google, failur
     assert (reply["offers"], reply["search"]["legs"][0]["to"]) == ([], ["SFO"])
 
 
+def test_rows_for_another_day_are_not_shown(chat, google):
+    google.script(page_of(offers(day=10)))
+    assert chat.say(*ONE_WAY)["offers"] == []
+
+
 def test_no_flights(chat, google):
     google.script(recording("payload_no_flights.json"))
     assert "no flights" in chat.say(*ONE_WAY)["text"]

@@ -12,6 +12,8 @@ from agent.world.airlines import airlines
 from agent.world.places import gazetteer, name_key
 
 SUFFIXES = ("air", "airline", "airlines", "air lines", "airways")
+PLACE_LEADS = ("to", "from", "via", "through", "thru", "in", "at", "see", "visit")
+HOUSEHOLD_CODES = ("aa", "af", "b6", "ba", "dl", "ek", "f9", "lh", "nk", "qf", "qr", "sq", "ua", "wn")
 ALLIANCES = {"star": ("star",), "oneworld": ("oneworld", "one world"), "skyteam": ("skyteam", "sky team")}
 
 
@@ -52,12 +54,13 @@ def _spellings() -> list[str]:
 def _airline(phrase: Phrase) -> Span | None:
     key = phrase.key
     if name := _carriers().get(key):
-        if key in gazetteer().names and phrase.before in ("via", "through", "thru", "in", "at"):
+        place = gazetteer().names.get(key)
+        if place and (phrase.before in PLACE_LEADS or (place[0].kind == "city" and phrase.after == "to")):
             return None
         plain = phrase.is_common and " " not in key and key not in ("delta", "united")
         return Span("airline", phrase.start, phrase.end, name, not plain, "airline" if name.key == "airlines" else None)
     if key.upper() in airlines() and (phrase.shouted or not phrase.is_common):
-        sure = key.isalpha() and not phrase.is_common
+        sure = key in HOUSEHOLD_CODES or (phrase.shouted and not phrase.is_common)
         return Span("airline", phrase.start, phrase.end, Name("airlines", (key.upper(),)), sure, "airline")
     return None
 

@@ -18,6 +18,7 @@ WELL_KNOWN = 0.02
 LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", "of", "visit", "visiting"])
 NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "not", "our", "the", "you"])
 _GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
+_FRAGMENT = re.compile(r"^(?:of|the|de) | (?:of|the|de|airport)$")
 _BETWEEN = re.compile(r",? ?\(?|'s |,? in |[-/]")
 
 
@@ -29,7 +30,7 @@ def _named(phrase: Phrase) -> Candidates:
         return (code,)
     if phrase.is_common and " " not in key:
         names = tuple(place for place in names if place.codes)
-    aliases = known.aliases.get(key, ()) if len(key) > 3 else ()
+    aliases = known.aliases.get(key, ()) if len(key) > 3 and not _FRAGMENT.search(key) else ()
     if phrase.is_common and " " not in key:
         aliases = tuple(place for place in aliases if place.rank >= 5 * WELL_KNOWN and phrase.before in LEADS)
     if names and aliases and aliases[0].rank > 10 * names[0].rank:
@@ -137,7 +138,7 @@ def find_places(text: str, words: Sequence[Phrase]) -> list[Span]:
                 )
             )
     joined = list(_joined(text, words, spans))
-    return [*_joined(text, words, joined), *joined, *spans]
+    return [*spans, *joined, *_joined(text, words, joined)]
 
 
 def find_unknown_places(words: Sequence[Phrase], taken: Sequence[Span]) -> Iterator[Span]:

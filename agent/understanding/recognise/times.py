@@ -89,5 +89,7 @@ def _named(match: Match) -> Clock:
 )
 def _part(match: Match) -> PartOfDay:
     names = sorted(PARTS, key=lambda names: names.endswith(("|early", "|late")))[(match.lastindex or 1) - 1]
+    if apart := re.search(r"\b(early|late) (?:on |next |this )?(?:\w+day|tomorrow) $", match.string[: match.start()]):
+        names = next((each for each in PARTS if re.fullmatch(each, f"{apart[1]} {match[0]}")), names)
     first, last = PARTS[names]
     return PartOfDay(first * 60, last * 60 - (last not in _CLOSED))

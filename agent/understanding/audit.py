@@ -1,0 +1,55 @@
+"""Checks a translation against its message: what it leaves out, and what no sensible line would say."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from agent.understanding.calls import Call, read_calls
+from agent.understanding.message import Mention, Message
+
+# What each fault costs a line, in the units of its log-probability.
+OVERLOOKED = 2.5
+UNREADABLE = 3.0
+NONSENSE = 3.0
+
+_ONCE_A_LEG = ("On", "Back", "Until", "Adults", "Infants", "Stops", "Bags", "Cabin", "Sort", "Under", "Each")
+
+
+def _is_clear_wish(mention: Mention, verbs: set[str]) -> bool:
+    nights = mention.span.kind == "stay" and mention.shown[0].isdigit() and not verbs & {"Shift", "Flex"}
+    return mention.span.sure or nights
+
+
+def overlooked(message: Message, calls: Sequence[Call]) -> list[str]:
+    """The clear wishes of a message that no call used."""
+    used, verbs = [call.mention for call in calls if call.mention], {call.verb for call in calls}
+    unused = (
+        mention.typed
+        for mention in message.mentions
+        if _is_clear_wish(mention, verbs)
+        and not any(mention.span.overlaps(other.span) or mention.shown == other.shown for other in used)
+    )
+    return list(dict.fromkeys(unused))
+
+
+def _nonsense(calls: Sequence[Call]) -> int:
+    verbs = Counter(call.verb for call in calls)
+    leg, slots, uses = 0, Counter[object](), Counter[object]()
+    for call in calls:
+        leg += call.verb == "Then"
+        slots[leg, call.prefixes, call.verb, None if call.verb in _ONCE_A_LEG else call.typed] += 1
+        if call.mention and call.mention.span.sure and not verbs["Then"]:
+            uses[call.prefixes[:1], call.mention.span.start] += 1
+    return sum(
+        (
+            sum(count - 1 for count in (*slots.values(), *uses.values())),
+            bool(verbs["Old"]) and not any(verbs[verb] for verb in ("From", "To", "Place", "On", "Back")),
+            verbs["To"] > 1 and any(call.word == "anywhere" for call in calls),
+            len(calls) > 1 and any(call.verb == "Say" and call.word not in ("booking", "extras") for call in calls),
+        )
+    )
+
+
+def implausibility(message: Message, line: str) -> float:
+    calls = read_calls(line, message)
+    unreadable = sum(call.is_unreadable or (call.kind == "place" and not call.value) / 2 for call in calls)
+    return OVERLOOKED * len(overlooked(message, calls)) + UNREADABLE * unreadable + NONSENSE * _nonsense(calls)
