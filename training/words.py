@@ -13,6 +13,8 @@ from adapters.models.base import SHIPPED_BASE
 from agent.understanding.text import clean
 from agent.world.airlines import airlines
 from agent.world.places import gazetteer
+from grammars.clauses import parse
+from grammars.gbnf import SLOTS
 from training.labels import written_lines
 
 # Words that the examples are too few to show, and that are also a busy airport or an airline.
@@ -48,10 +50,7 @@ def main() -> None:
     used: Counter[str] = Counter()
     named: Counter[str] = Counter()
     for _, text, clauses in written_lines():
-        names = re.findall(
-            r"(?:From|To|Place|Old|Via|Home|Visit|Only|Not|Allow|Drop|Forget|Show|Stop|Pause|Resume|Change|Zone|On|Back) ([^A-Z]*)",
-            clauses,
-        )
+        names = [clause.value for clause in parse(clauses) if {"place", "date"} & {*SLOTS[clause.verb]}]
         chosen = set(re.findall("[a-z]+", clean(" ".join(names)).lower()))
         named.update(chosen)
         used.update(set(re.findall(r"\b[a-z]+\b", clean(text).replace("'", ""))) - chosen)

@@ -59,9 +59,14 @@ def _segment(row: list[Any], index: int) -> Segment:
         arrives,
         _text(airline, _AIRLINE),
         _text(number, _NUMBER),
-        aircraft=leg[17].removesuffix(" Passenger") if isinstance(leg[17], str) else None,
-        airline_name=airline_name if isinstance(airline_name, str) else None,
+        aircraft=_name(leg[17]).removesuffix(" Passenger") or None,
+        airline_name=_name(airline_name) or None,
     )
+
+
+def _name(value: object) -> str:
+    """Free text ends up in terminals, where a control character would be a command."""
+    return value if isinstance(value, str) and value.isprintable() else ""
 
 
 def _local(day: list[int], clock: list[int | None] | None, zone: tzinfo) -> datetime:

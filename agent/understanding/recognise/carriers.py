@@ -79,6 +79,8 @@ def find_carriers(words: Sequence[Phrase]) -> Iterator[Span]:
         elif key in ("max", "maxes"):
             yield Span("aircraft", phrase.start, phrase.end, _aircraft()["737 max"])
         elif not phrase.is_common and key not in gazetteer().names and key.count(" ") < 2:
+            if " " in key and any(word in _carriers() for word in key.split()):
+                continue
             meant = misspelling_of(key, _spellings())
             if meant and meant[0] == key[0] and meant.count(" ") >= key.count(" "):
                 name = _aircraft().get(meant) or _carriers()[meant]
