@@ -36,6 +36,8 @@ class Conversation(Value):
     """The offers listed for this search so far, as they were numbered."""
     wanted_watch: Threshold | None = None
     """A watch that waits for the search to be complete."""
+    watch_verb: str | None = None
+    """What to do with the watch that the user has been asked to pick."""
     history: tuple[Snapshot, ...] = ()
     last_watch_id: int = 0
     turns: int = 0

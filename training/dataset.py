@@ -228,7 +228,7 @@ def _thinned(examples: Iterator[Example], random: Random) -> list[Example]:
     return kept
 
 
-def build(folder: Path, corpora: Path | None = None, rows: int = 90_000, seed: int = 0) -> None:
+def build(folder: Path, corpora: Path | None = None, rows: int = 100_000, seed: int = 0) -> None:
     """Writes train.jsonl, and held_out.jsonl from messages that it does not use."""
     random = Random(seed)
     examples = [*written_examples(), *(_thinned(sgd_examples(corpora), random) if corpora else ())]

@@ -86,8 +86,8 @@ def main(
     work: Path,
     corpora: Path | None = None,
     base: str = "135M",
-    rows: int = 90_000,
-    rate: float = 3e-3,
+    rows: int = 100_000,
+    rate: float = 2e-3,
     start_from: Path | None = None,
 ) -> None:
     """Trains in the folder WORK, and leaves adapter.safetensors there."""

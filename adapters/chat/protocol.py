@@ -45,6 +45,7 @@ def _leg(leg: Leg) -> Json:
 
 
 def _search(search: Search, profile: Profile) -> Json:
+    least, most = search.open_stay or (None, None)
     own_currency = search.filters.currency == profile.currency
     return {
         "legs": [_leg(leg) for leg in search.legs],
@@ -52,8 +53,8 @@ def _search(search: Search, profile: Profile) -> Json:
         "cabin": profile.cabin_for(search),
         "filters": _filters(search.filters.without("currency") if own_currency else search.filters),
         **_present(
-            nights=search.nights,
-            max_nights=search.max_nights,
+            nights=least,
+            max_nights=most if most != least else None,
             anywhere=search.anywhere or None,
             waived=profile.set_aside(search),
         ),

@@ -115,7 +115,8 @@ class Decoder:
                 llama_cpp.llama_sampler_free(sampler)
 
     def _generate(self, prompt: list[int], sampler: Sampler, draft: Draft, opening: Fork) -> Line:
-        path, forks = opening, []
+        path = opening
+        forks: list[Fork] = []
         for token in path.tokens:
             if self._ends(token):
                 return Line(self._text(path.tokens[:-1]), path, forks)
@@ -133,7 +134,7 @@ class Decoder:
         return Line(None, path, forks)
 
     def _ends(self, token: int) -> bool:
-        return llama_cpp.llama_vocab_is_eog(self._vocabulary, token)
+        return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))
 
     def _text(self, tokens: Sequence[int]) -> str:
         return self.llama.detokenize(list(tokens)).decode(errors="ignore")

@@ -44,8 +44,9 @@ def _itinerary(search: Search, today: date) -> list[str]:
         ]
     parts = [f"{_airports(first.origins)} -> {'anywhere' if search.anywhere else _airports(first.destinations)}"]
     back = search.legs[-1]
-    if search.nights is not None:
-        nights = f"{search.nights}-{search.max_nights} nights" if search.max_nights else counted(search.nights, "night")
+    if search.open_stay:
+        least, most = search.open_stay
+        nights = f"{least}-{most} nights" if most > least else counted(least, "night")
         return [*parts, _when(first, today), nights]
     if len(search.legs) == 1 or not back.date:
         return [*parts, _when(first, today), "round trip" * (len(search.legs) > 1)]
@@ -107,6 +108,11 @@ def watch_words(watch: Watch, profile: Profile, today: date) -> str:
     return f"{trip}, for {threshold_words(watch.threshold)}" + " (paused)" * watch.paused
 
 
-def question(missing: Sequence[str]) -> str:
-    *most, last = (QUESTIONS[name] for name in missing)
-    return f"{', '.join([*most, f'and {last}' if most else last])}?".capitalize()
+def question(search: Search) -> str:
+    """Everything that is missing, in one sentence."""
+    questions = dict(QUESTIONS)
+    if search.legs[0].date and (undated := next((leg for leg in search.legs if not leg.date), None)):
+        questions["date"] = f"when do you leave {_airports(undated.origins)}"
+    *most, last = (questions[name] for name in search.missing)
+    words = ", ".join([*most, f"and {last}" if most else last])
+    return f"{words[0].upper()}{words[1:]}?"

@@ -22,11 +22,11 @@ def _days(leg: Leg, today: date) -> list[date]:
 def schedules(search: Search, today: date) -> list[Schedule]:
     found: list[Schedule] = [()]
     for leg in search.legs:
-        if leg.date or search.nights is None:
+        if leg.date or not search.open_stay:
             days = _days(leg, today)
             longer = ((*start, day) for start in found for day in days if not start or start[-1] <= day)
         else:
-            stays = range(search.nights, (search.max_nights or search.nights) + 1)
+            stays = range(search.open_stay[0], search.open_stay[1] + 1)
             longer = ((*start, start[-1] + timedelta(nights)) for start in found for nights in stays)
         found = list(islice(longer, MOST))
     return found

@@ -8,10 +8,8 @@ from agent.tools import steering, watches
 from agent.tools.dates import in_order
 from agent.tools.profile import edit_profile
 from agent.tools.results import Listing
-from agent.tools.trip import edit_trip, from_home
 from agent.tools.turn import Turn
 from agent.travel.fares import FareSource
-from agent.travel.search import Search
 from agent.travel.watch import Threshold
 from agent.understanding.prompt import Focus
 
@@ -20,25 +18,23 @@ PROFILE = {"remember", "forget", "show_profile"}
 WATCHING = {"watch_fare", "list_watches", "stop_watch", "change_watch"}
 
 
-def _change(turn: Turn) -> tuple[bool, Threshold | None]:
-    """Applies the calls that change something. Returns whether one undid, and the watch that is still to be made."""
+def _change(turn: Turn) -> bool:
+    """Applies the calls that change something, and returns whether one of them was an undo."""
+    profile = turn.profile
     steering.refuse_unknown(turn)
     steering.set_plans_aside(turn)
     undid = steering.go_back(turn)
+    turn.wanted_watch = None if turn.tools else turn.before.wanted_watch
     edit_profile(turn)
     watches.edit_watches(turn)
-    watch_calls = watches.take_request(turn)
-    steering.answer(turn)
-    edit_trip(turn)
-    wanted = turn.before.wanted_watch if turn.search and not {"undo", "reset"} & set(turn.tools) else None
-    if watch_calls is not None:
-        turn.search = turn.search or from_home(turn, Search())
-        wanted = watches.wanted_threshold(turn, watch_calls)
-        turn.ran("watch_fare")
+    if not turn.has("Watch"):
+        steering.answer(turn)
+    watches.edit_watched_trip(turn)
     steering.write(turn)
-    if turn.search and not turn.choices and (SEARCHING & set(turn.tools) or turn.calls or wanted or undid):
+    looks_up = {*SEARCHING, "watch_fare", "undo"} & set(turn.tools) or turn.calls or turn.profile != profile
+    if turn.search and looks_up and not turn.choices:
         turn.search = in_order(turn, turn.search)
-    return undid, wanted
+    return undid
 
 
 def _list_flights(turn: Turn, listing: Listing, is_new: bool) -> None:
@@ -98,20 +94,20 @@ def _history(turn: Turn, account: Account, undid: bool) -> tuple[Snapshot, ...]:
 
 def act(turn: Turn, account: Account, source: FareSource) -> Reply:
     before = account.conversation
-    undid, wanted = _change(turn)
+    undid = _change(turn)
     search, listing, closing, asking = turn.search, None, [], []
     is_new = search != before.search or turn.profile != account.profile
     about_search = is_new or turn.refused or turn.calls or {*SEARCHING, "watch_fare"} & set(turn.tools)
     if search and search.missing and about_search:
         asking = list(search.missing)
         anywhere = "I can't search everywhere at once yet, but a country or region works. " * search.anywhere
-        closing = _numbered(turn) or [anywhere + question(asking)]
+        closing = _numbered(turn) or [anywhere + question(search)]
     elif search and about_search:
         listing = Listing(turn, search, source, () if is_new else before.shown)
         _list_flights(turn, listing, is_new)
-        if wanted and not turn.refused:
-            _watch(turn, listing, wanted)
-        wanted = None
+        if turn.wanted_watch and not turn.refused:
+            _watch(turn, listing, turn.wanted_watch)
+        turn.wanted_watch = None
         closing = listing.remarks + ([] if listing.cards else _numbered(turn))
     elif turn.take("Show", "More", "Judge"):
         turn.ran("show_flight", "There are no flights to show yet. Where would you like to fly?")
@@ -122,9 +118,10 @@ def act(turn: Turn, account: Account, source: FareSource) -> Reply:
         conversation = conversation.but(
             search=search,
             focus=_focus(turn, bool(asking)),
-            choices=tuple(turn.choices),
+            choices=tuple(turn.choices) or (() if is_new else before.choices),
             shown=listing.shown if listing else () if is_new else before.shown,
-            wanted_watch=wanted,
+            wanted_watch=turn.wanted_watch,
+            watch_verb=turn.watch_verb,
             history=_history(turn, account, undid),
             last_watch_id=max([before.last_watch_id, *(watch.id for watch in turn.watches)]),
         )

@@ -1,5 +1,6 @@
 """When each leg flies."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
@@ -12,6 +13,7 @@ from agent.understanding.calls import Call
 
 AMERICAS = (timedelta(hours=-10), timedelta(hours=-3, minutes=-30))
 """The offsets from UTC at which 3/4 is the 4th of March."""
+_BARE_DAY = re.compile(r"(?:the )?\d\d?(?:st|nd|rd|th)?")
 
 
 def _days(leg: Leg) -> Days | None:
@@ -90,8 +92,8 @@ def _shifted(turn: Turn, search: Search, each: Aimed) -> Search:
     by = int(count) * (WEEK if unit == "week" else DAY)
     last = len(search.legs) - 1
     if each.legs == (last,) and search.returns and not search.legs[last].date:
-        nights, most = max(0, (search.nights or 0) + by.days), search.max_nights
-        return search.but(nights=nights, max_nights=most and max(nights, most + by.days))
+        stay = tuple(max(0, nights + by.days) for nights in search.legs[last - 1].stay or (0, 0))
+        return _after_stay(turn, search.with_leg(last - 1, stay=stay), last - 1)
     moved = search
     for index in each.legs or range(len(search.legs)):
         if days := _days(search.legs[index]):
@@ -99,25 +101,47 @@ def _shifted(turn: Turn, search: Search, each: Aimed) -> Search:
             if not (shifted := _checked(turn, Days(days.first + by, days.until and days.until + by), follows)):
                 return search
             moved = _dated(moved, index, shifted)
-    return moved
+    # With only some legs moved, the stays between them are no longer as long as was said.
+    return moved.but(legs=tuple(leg.but(stay=None) for leg in moved.legs)) if each.legs else moved
 
 
-def _after_stay(search: Search, index: int, least: int, most: int) -> Search:
-    """Dates the leg after `index`, or keeps the length for when there is a day to count from."""
+def _after_stay(turn: Turn, search: Search, index: int) -> Search:
+    """Dates the leg after `index` by the stay between them, once there is a day to count from."""
     here = search.legs[index]
-    if here.date and (not here.until or len(search.legs) > 2):
-        days = Days(here.date + least * DAY, (here.until or here.date) + most * DAY)
-        return _dated(search, index + 1, days).but(nights=None, max_nights=None)
-    if len(search.legs) > 2 or not search.returns:
+    if not here.stay or index + 1 == len(search.legs):
         return search
-    return _dated(search, index + 1, None).but(nights=least, max_nights=most if most > least else None)
+    if not here.date or (here.until and search.returns and len(search.legs) == 2):
+        return _dated(search, index + 1, None)
+    days = _checked(turn, Days(here.date + here.stay[0] * DAY, (here.until or here.date) + here.stay[1] * DAY), None)
+    return _dated(search, index + 1, days) if days else search.with_leg(index, stay=None)
+
+
+def _with_shared_month(search: Search, outward: Sequence[Call]) -> Search:
+    """In "leaving the 12th and returning the 19th of June", the 12th is June's too."""
+    out, back = search.legs[0].date, search.legs[1].date
+    if out and back and len(outward) == 1 and _BARE_DAY.fullmatch(outward[0].typed.lower()) and out.day < back.day:
+        return _dated(search, 0, Days(back.replace(day=out.day)))
+    return search
+
+
+def _flexible(turn: Turn, search: Search, each: Aimed) -> Search:
+    reach = min(int(each.call.word), 30) * DAY
+    if not search.legs[0].date:
+        turn.say('Give me a day with some room around it, such as "June 5, give or take 3 days".')
+    for index in each.legs or range(len(search.legs)):
+        if days := _days(search.legs[index]):
+            middle = days.first + (days.last - days.first) // 2
+            # A window that was named as one ("in May") is flexible already.
+            if not days.until or days.last - days.first <= WEEK:
+                search = _dated(search, index, Days(max(turn.today, middle - reach), middle + reach))
+    return search
 
 
 def edit_dates(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
     old = next((each.call for each in aimed if each.call.verb == "Old" and each.call.kind == "date"), None)
     named: dict[int, list[Call]] = {}
     stays: dict[int, tuple[int, int]] = {}
-    index = None
+    index, was_undated = None, not search.legs[0].date
     for each in aimed:
         if each.call.verb in ("On", "Back") or (each.call.verb == "Until" and (each.legs or index is None)):
             index = _leg_for(turn, search, each, old)
@@ -125,18 +149,20 @@ def edit_dates(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
             named.setdefault(index, []).append(each.call)
         elif each.call.verb == "Stay":
             stays[each.current] = each.call.value
+            search = search.with_leg(each.current, stay=each.call.value)
 
     moved = False
     for index in range(len(search.legs)):
         days = _named_days(turn, search, named[index], index, moved) if index in named else None
         if moved := days is not None:
             search = _dated(search, index, days)
-            if index and index == len(search.legs) - 1:
-                search = search.but(nights=None, max_nights=None)
-        if index in stays and index + 1 < len(search.legs) and index + 1 not in named:
-            search = _after_stay(search, index, *stays[index])
+            search = search.with_leg(index - 1, stay=None) if index else search
+        if index + 1 not in named:
+            search = _after_stay(turn, search, index)
     if 0 in stays and 1 in named and 0 not in named and (back := search.legs[1].date):
         search = _dated(search, 0, _checked(turn, Days(back - stays[0][0] * DAY), None) or _days(search.legs[0]))
+    if was_undated and {0, 1} <= named.keys():
+        search = _with_shared_month(search, named[0])
 
     weekdays: dict[int, tuple[int, ...]] = {}
     for each in aimed:
@@ -146,18 +172,8 @@ def edit_dates(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
             weekdays[each.leg] = (*weekdays.get(each.leg, ()), *each.call.value)
             search = search.with_leg(each.leg, weekdays=weekdays[each.leg])
         elif each.call.verb == "Flex":
-            search = _flexible(turn, search, each)
-    if search.nights is not None and search.returns:
-        search = _after_stay(search, 0, search.nights, search.max_nights or search.nights)
+            search = _after_stay(turn, _flexible(turn, search, each), 0)
     return in_order(turn, search)
-
-
-def _flexible(turn: Turn, search: Search, each: Aimed) -> Search:
-    reach = min(int(each.call.word), 30) * DAY
-    for index in each.legs or range(len(search.legs)):
-        if (days := _days(search.legs[index])) and not days.until:
-            search = _dated(search, index, Days(max(turn.today, days.first - reach), days.first + reach))
-    return search
 
 
 def in_order(turn: Turn, search: Search) -> Search:

@@ -29,11 +29,12 @@ def with_return(search: Search) -> Search:
 
 def _one_way(search: Search) -> Search:
     legs = search.legs[:-1] if search.returns else search.legs[:1]
-    return search.but(legs=legs, returns=False, nights=None, max_nights=None)
+    return search.but(legs=legs, returns=False).with_leg(-1, stay=None)
 
 
 def _with_leg_after(search: Search, index: int) -> Search:
     legs = list(search.legs)
+    legs[index] = legs[index].but(stay=None)
     legs.insert(index + 1, Leg(origins=legs[index].destinations))
     if index + 2 < len(legs):
         legs[index + 2] = legs[index + 2].but(origins=())

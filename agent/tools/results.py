@@ -126,7 +126,10 @@ class Listing:
                 self.remarks.append(f"That isn't in the list, which runs from 1 to {len(shown)}.")
 
     def judge_price(self) -> None:
-        if not (results := self.look_up()) or not results.matches:
+        if not (results := self.look_up()):
+            return
+        if not results.matches:
+            self._explain(results)
             return
         price = cheapest(results.matches).offer.price
         if not results.typical or results.typical[0].currency != price.currency:

@@ -86,7 +86,7 @@ def without_airports(search: Search, codes: Codes) -> Search | None:
     return changed if changed != search else None
 
 
-def _nearest_end(search: Search, places: Sequence[Place], legs: Sequence[int]) -> End | None:
+def nearest_end(search: Search, places: Sequence[Place], legs: Sequence[int]) -> End | None:
     """The end that is this place, beside it, or its namesake."""
 
     def distance(end: End) -> float:
@@ -99,19 +99,19 @@ def _nearest_end(search: Search, places: Sequence[Place], legs: Sequence[int]) -
     return nearest if distance(nearest) <= SAME_AREA_KM else None
 
 
-def _end_for(aimed: Aimed, search: Search, old: Call | None, unplaced: int) -> End:
-    """`search` is as it was before the message, and `unplaced` counts this bare place and those after it."""
+def _end_for(aimed: Aimed, search: Search, old: Call | None, origin_first: bool) -> End:
+    """`origin_first` says which end a bare place is while both are open."""
     call, leg = aimed.call, search.legs[aimed.leg]
-    replaced = _nearest_end(search, old.value, aimed.legs) if old else None
+    replaced = nearest_end(search, old.value, aimed.legs) if old else None
     if call.verb != "Place":
         side: Side = "origins" if call.verb == "From" else "destinations"
         return replaced if replaced and replaced[1] == side and not search.is_round_trip else (aimed.leg, side)
     if replaced:
         return replaced
-    nearest = _nearest_end(search, call.value, aimed.legs)
+    nearest = nearest_end(search, call.value, aimed.legs)
     if nearest and ("Also" in call.prefixes or set(call.value[0].codes) < set(_get(search, nearest))):
         return nearest
-    if not leg.origins and not aimed.leg and (leg.destinations or search.anywhere or unplaced > 1):
+    if not leg.origins and not aimed.leg and (leg.destinations or search.anywhere or origin_first):
         return aimed.leg, "origins"
     return (nearest if leg.destinations else None) or (aimed.leg, "destinations")
 
@@ -129,7 +129,8 @@ def edit_route(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> tuple[Sear
         if call.word == "anywhere":
             search = set_end(search, (0, "destinations"), ()).but(anywhere=True)
             continue
-        end = _end_for(each, seen, olds[min(at, len(olds) - 1)] if olds else None, len(named) - at)
+        answers = turn.before.context().asking[:2] == ("from", "to")
+        end = _end_for(each, seen, olds[min(at, len(olds) - 1)] if olds else None, answers or at + 1 < len(named))
         others = [
             c.call.value[0].site.code
             for c in named

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from agent.phrases import counted
 from agent.replies import small_talk
+from agent.replies.summary import profile_words
 from agent.tools.turn import Turn
 from agent.understanding.calls import Call
 from grammars.gbnf import SLOTS
@@ -58,8 +60,13 @@ def go_back(turn: Turn) -> bool:
             turn.ran("undo", "There is nothing to undo.")
             return False
         last = turn.before.history[-1]
+        restored = [
+            last.profile != turn.profile and f"Your profile: {profile_words(last.profile) or 'empty'}.",
+            last.watches != turn.watches and f"You have {counted(len(last.watches), 'watch', 'watches')}.",
+            turn.search and not last.search and "There is no search now.",
+        ]
         turn.search, turn.profile, turn.watches = last.search, last.profile, last.watches
-        turn.ran("undo", "Undone.")
+        turn.ran("undo", " ".join(["Undone.", *(words for words in restored if words)]))
         return True
     return False
 
@@ -72,6 +79,12 @@ def _chosen(turn: Turn) -> int | None:
     if not turn.before.shown and (pick := next(numbered, None)):
         turn.calls.remove(pick)
         return int(pick.word)
+    for call in (call for call in turn.calls if call.verb in ("Place", "From", "To") and call.kind == "place"):
+        # "Alabama", in answer to "Which Birmingham?"
+        named = [n for n, choice in enumerate(turn.before.choices, 1) if f", {call.value[0].label} (" in choice.text]
+        if len(named) == 1:
+            turn.calls.remove(call)
+            return named[0]
     return 1 if turn.take("Yes") else None
 
 

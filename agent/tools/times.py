@@ -35,6 +35,19 @@ def _between(start: Clock, end: Clock, part: PartOfDay | None) -> tuple[int, int
     return first, last
 
 
+def _narrowed(window: Window, bound: Clock | PartOfDay | None) -> PartOfDay | None:
+    """The window in force, where it tells which half of the day a bound is in: "evening", then "after 8"."""
+    if not (window[0] and window[1] and isinstance(bound, Clock)):
+        return None
+    part = PartOfDay(*(clock.hour * 60 + clock.minute for clock in (window[0], window[1])))
+    return part if part.first + AROUND < _minute(bound, part) < part.last else None
+
+
+def _start_after(part: PartOfDay) -> int:
+    """ "After lunch" is from its end, but "after dark" from its start."""
+    return part.first if part.last == LAST_MINUTE else (part.last + 1) // 60 * 60
+
+
 def edit_window(window: Window, calls: Sequence[Call]) -> Window:
     """`calls` are one message's `After`, `Before` and `At` for this window."""
     values = {call.verb: call.value for call in calls}
@@ -46,18 +59,13 @@ def edit_window(window: Window, calls: Sequence[Call]) -> Window:
     )
 
     after, before = values.get("After"), values.get("Before")
+    if not part and not (after and before):
+        part = _narrowed(window, after or before)
     if isinstance(after, Clock) and isinstance(before, Clock):
         first, last = _between(after, before, part)
     else:
         if after:
-            ends_the_day = isinstance(after, PartOfDay) and after.last == LAST_MINUTE
-            first = (
-                _minute(after, part)
-                if isinstance(after, Clock)
-                else after.first
-                if ends_the_day
-                else (after.last + 1) // 60 * 60
-            )
+            first = _minute(after, part) if isinstance(after, Clock) else _start_after(after)
         if before:
             last = _minute(before, part) if isinstance(before, Clock) else before.first - 1
         if first is not None and last is not None and first > last and (bool(after) != bool(before)) and last:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from agent.tools import filters, party
 from agent.tools.dates import edit_dates
 from agent.tools.legs import lay_out
-from agent.tools.route import ask_which, edit_route, set_end, swapped, without_overlaps
+from agent.tools.route import ask_which, edit_route, nearest_end, set_end, swapped, without_overlaps
 from agent.tools.turn import Turn
 from agent.tools.wishes import edit_wishes
 from agent.travel.search import Search
@@ -60,11 +60,22 @@ def from_home(turn: Turn, search: Search) -> Search:
     return search
 
 
+def _about_an_end(turn: Turn, call: Call) -> Call:
+    """ "Gatwick only" narrows an end, and "Newark is fine too" widens one, unless it was a refused connection."""
+    if call.kind == "place" and call.verb == "Only":
+        return replace(call, verb="Place")
+    if call.kind == "place" and call.verb == "Allow" and (search := turn.search):
+        in_force = (turn.profile.filters, *map(search.said, range(len(search.legs))))
+        name = filters.name_in(turn, call)
+        if nearest_end(search, call.value, ()) and not any(filters.mentions(each, name) for each in in_force):
+            return replace(call, verb="Place", prefixes=("Also",))
+    return call
+
+
 def edit_trip(turn: Turn) -> None:
     if not (calls := turn.take(*VERBS)):
         return
-    # "Gatwick only" narrows an end.
-    calls = [replace(call, verb="Place") if (call.verb, call.kind) == ("Only", "place") else call for call in calls]
+    calls = [_about_an_end(turn, call) for call in calls]
     calls = _corrects_a_leg(turn.search, calls)
     start = from_home(turn, _starting_point(turn.search, calls))
     only_wishes = turn.search and all(call.verb in WISHES for call in calls)

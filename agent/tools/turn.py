@@ -6,7 +6,7 @@ from datetime import date, datetime
 from agent.account import Choice, Conversation
 from agent.travel.profile import Profile
 from agent.travel.search import Search
-from agent.travel.watch import Watch
+from agent.travel.watch import Threshold, Watch
 from agent.understanding.calls import Call
 
 
@@ -25,6 +25,9 @@ class Turn:
     refused: bool = False
     """Whether something that was asked for could not be done."""
     choices: list[Choice] = field(default_factory=list)
+    wanted_watch: Threshold | None = None
+    """A watch to make as soon as the search is complete."""
+    watch_verb: str | None = None
 
     @property
     def today(self) -> date:

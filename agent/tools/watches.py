@@ -1,10 +1,13 @@
 """`watch_fare`, `list_watches`, `stop_watch` and `change_watch`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from agent.replies.summary import threshold_words, watch_words
 from agent.tools.dates import calendar_for
 from agent.tools.filters import currency_of
+from agent.tools.trip import VERBS as TRIP_VERBS
+from agent.tools.trip import edit_trip, from_home
 from agent.tools.turn import Turn
 from agent.travel.money import Money
 from agent.travel.search import Search
@@ -13,6 +16,7 @@ from agent.understanding.calendar import Days, NoSuchDateError
 from agent.understanding.calls import Call
 
 THRESHOLDS = ("Under", "Each", "Paid", "Percent")
+DONE = {"Stop": "Stopped", "Pause": "Paused", "Resume": "Resumed", "Change": "Changed"}
 NOT_RUNNING = "This version keeps watches but does not check them yet."
 
 
@@ -27,27 +31,41 @@ def _threshold(turn: Turn, calls: Sequence[Call], search: Search, currency: str)
     return threshold
 
 
-def take_request(turn: Turn) -> list[Call] | None:
-    """The threshold of a watch that the message asks for, taken before it can become the search's price limit."""
-    if turn.take("Watch") or (turn.has("Paid", "Percent") and not turn.has("Change")):
-        return turn.take(*THRESHOLDS, "Pick")
-    return None
+def _picked(turn: Turn, calls: Sequence[Call]) -> tuple[str, ...]:
+    shown = turn.before.shown if turn.search == turn.before.search else ()
+    for number in (int(call.word) for call in calls if call.verb == "Pick"):
+        if 0 < number <= len(shown):
+            return shown[number - 1].flights
+        turn.refuse(f"There is no flight {number} in the list to watch.")
+    return ()
 
 
-def wanted_threshold(turn: Turn, calls: Sequence[Call]) -> Threshold:
-    search, shown = turn.search or Search(), turn.before.shown
-    amounts = [call for call in calls if call.verb != "Pick"]
-    threshold = _threshold(turn, amounts, search, turn.profile.currency_for(search))
-    picked = [shown[int(call.word) - 1] for call in calls if call.verb == "Pick" and 0 < int(call.word) <= len(shown)]
-    return threshold.but(flights=picked[0].flights) if picked and search == turn.before.search else threshold
+def edit_watched_trip(turn: Turn) -> None:
+    """Edits the trip. Where a watch is asked for, or still waits for its details, a price is its threshold."""
+    is_new = bool(turn.take("Watch")) or turn.has("Paid", "Percent")
+    amounts = turn.take(*THRESHOLDS) if is_new or turn.wanted_watch else []
+    picks = turn.take("Pick") if is_new else []
+    earlier = turn.search
+    edit_trip(turn)
+    if is_new:
+        turn.search = turn.search or from_home(turn, Search())
+        turn.ran("watch_fare")
+    search = turn.search
+    if not search or (not is_new and earlier and earlier.legs[0].destinations not in ((), search.legs[0].destinations)):
+        turn.wanted_watch = None
+    elif is_new or amounts:
+        threshold = _threshold(turn, amounts, search, turn.profile.currency_for(search))
+        turn.wanted_watch = threshold.but(flights=_picked(turn, picks))
+        turn.ran("watch_fare")
 
 
 def start_watch(turn: Turn, search: Search, threshold: Threshold) -> None:
     # The watch outlives any change to the profile's currency.
     if search.filters.max_price is not None:
         search = search.but(filters=search.filters.but(currency=turn.profile.currency_for(search)))
-    if any((watch.search, watch.threshold) == (search, threshold) for watch in turn.watches):
-        turn.say("You already have that watch.")
+    if twin := next((watch for watch in turn.watches if (watch.search, watch.threshold) == (search, threshold)), None):
+        turn.watches = tuple(watch.but(paused=False) if watch is twin else watch for watch in turn.watches)
+        turn.say("You had paused that watch, and it is on again." if twin.paused else "You already have that watch.")
     elif len(turn.watches) >= MAX_WATCHES:
         turn.refuse(f"You have {MAX_WATCHES} watches, which is the most I keep. Stop one first.")
     else:
@@ -89,30 +107,46 @@ def _listing(turn: Turn) -> str:
     )
 
 
+def _changed(turn: Turn, watch: Watch, calls: list[Call]) -> Watch:
+    """With a new threshold, other dates or other wishes. The search in hand is left as it is."""
+    amounts = [call for call in calls if call.verb in THRESHOLDS]
+    edit = replace(
+        turn, calls=[call for call in calls if call not in amounts], search=watch.search, tools=[], choices=[]
+    )
+    edit_trip(edit)
+    if edit.search and not edit.search.missing and edit.search != watch.search:
+        watch = watch.but(search=edit.search, threshold=watch.threshold.but(flights=()))
+    if amounts or any((call.verb, call.word) == ("Drop", "price") for call in calls):
+        below = watch.threshold.below
+        threshold = _threshold(turn, amounts, watch.search, below.currency if below else turn.profile.currency)
+        watch = watch.but(threshold=threshold.but(flights=watch.threshold.flights))
+    return watch
+
+
 def edit_watches(turn: Turn) -> None:
-    amounts = turn.take(*THRESHOLDS) if turn.has("Change") else []
+    if (verb := turn.before.watch_verb) and len(turn.calls) == 1:
+        turn.calls += [replace(call, verb=verb) for call in turn.take("Pick", "Show", "Place")]
+    changes = turn.take(*THRESHOLDS, *TRIP_VERBS) if turn.has("Change") else []
     # All are looked up first, because stopping one renumbers the rest.
-    for call, meant in [(call, _meant(turn, call)) for call in turn.take("Stop", "Pause", "Resume", "Change")]:
+    for call, meant in [(call, _meant(turn, call)) for call in turn.take(*DONE)]:
         turn.ran("stop_watch" if call.verb == "Stop" else "change_watch")
-        if not meant:
-            turn.say(
-                f'Which watch? Say "{call.verb.lower()} watch 1".\n{_listing(turn)}'
-                if turn.watches
-                else "You have no watches."
-            )
+        if call.verb == "Stop" and turn.wanted_watch and not (meant and (call.word or call.mention)):
+            turn.wanted_watch, meant = None, []
+            turn.say("All right, I won't set up that watch.")
+        elif not turn.watches:
+            turn.say("You have no watches.")
+        elif not meant:
+            turn.watch_verb = None if call.verb == "Change" else call.verb
+            example = 'Say, for one, "change watch 1 to $300".' if call.verb == "Change" else "Give me its number."
+            turn.say(f"Which watch? {example}\n{_listing(turn)}")
         for watch in meant:
-            changed = watch
-            if call.verb == "Change":
-                below = watch.threshold.below
-                threshold = _threshold(turn, amounts, watch.search, below.currency if below else turn.profile.currency)
-                changed = watch.but(threshold=threshold.but(flights=watch.threshold.flights))
-            elif call.verb != "Stop":
-                changed = watch.but(paused=call.verb == "Pause")
+            changed = (
+                _changed(turn, watch, changes) if call.verb == "Change" else watch.but(paused=call.verb == "Pause")
+            )
             turn.watches = tuple(
                 changed if w.id == watch.id else w for w in turn.watches if w.id != watch.id or call.verb != "Stop"
             )
-            done = {"Stop": "Stopped", "Pause": "Paused", "Resume": "Resumed", "Change": "Changed"}[call.verb]
-            turn.say(f"{done}: {watch_words(changed.but(paused=False), turn.profile, turn.today)}.")
+            turn.say(f"{DONE[call.verb]}: {watch_words(changed.but(paused=False), turn.profile, turn.today)}.")
     if turn.take("Watches"):
         empty = 'You have no watches. After a search, say "tell me if it drops".'
         turn.ran("list_watches", f"Your watches:\n{_listing(turn)}" if turn.watches else empty)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from agent.tools import filters as editing
 from agent.tools.filters import TIMES, TOPICS, allowing, as_list, edit_filters, mentions, name_in, without_name
@@ -47,7 +48,7 @@ def _drop_topic(turn: Turn, search: Search, each: Aimed, kept: Sequence[str]) ->
             return search.but(party=Party())
         case "dates":
             legs = tuple(Leg(origins=x.origins, destinations=x.destinations, filters=x.filters) for x in search.legs)
-            return search.but(legs=legs, nights=None, max_nights=None)
+            return search.but(legs=legs)
         case "profile":
             return waiving(turn, search, TOPICS["all"])
     spared = {key for word in kept for key in TOPICS.get(word, ())} | {"currency"}
@@ -93,8 +94,9 @@ def _in_currency(turn: Turn, search: Search, calls: Sequence[Call]) -> Search:
     if new == old:
         return search
     search = _everywhere(search, lambda filters: editing.in_currency(turn, filters, old, new))
+    each = editing.in_currency(turn, Filters(max_price=search.price_each), old, new).max_price
     return search.but(
-        filters=search.filters.but(currency=None if new == turn.profile.currency else new), price_each=None
+        filters=search.filters.but(currency=None if new == turn.profile.currency else new), price_each=each
     )
 
 
@@ -109,11 +111,28 @@ def _for_whole_trip(turn: Turn, search: Search, calls: Sequence[Call]) -> Search
     for call in calls:
         if call.verb in ("Under", "Each"):
             search = search.but(price_each=call.value.figure if call.verb == "Each" else None)
-    cleared = [call.verb.lower() for call in calls if (call.verb, call.word) in (("Bags", "0"), ("Sort", "best"))]
-    return waiving(turn, _everywhere(search, lambda filters: filters.without(*cleared)), cleared)
+    return search
+
+
+def _own_legs(each: Aimed, count: int) -> tuple[int, ...]:
+    """The legs that keep a wish as their own; none where it is the trip's."""
+    verb = each.call.verb
+    if verb in TIMES:
+        return each.legs or (each.current,)
+    if verb in ("Under", "Each") and count > 1:
+        return each.legs
+    return () if verb in _WHOLE_TRIP or len(each.legs) == count else each.legs
+
+
+def _as_drop(each: Aimed) -> Aimed:
+    """No bags, and the default order, are the absence of a wish."""
+    if (each.call.verb, each.call.word) in (("Bags", "0"), ("Sort", "best")):
+        return replace(each, call=Call("Drop", each.call.verb.lower()))
+    return each
 
 
 def edit_wishes(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
+    aimed = [_as_drop(each) for each in aimed]
     kept = [each.call.word for each in aimed if each.call.verb == "Keep"]
     for each in aimed:
         if each.call.verb in ("Drop", "Allow"):
@@ -134,17 +153,7 @@ def edit_wishes(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
                 "I search one cabin for the whole trip." if each.legs and len(each.legs) < len(search.legs) else None
             )
         elif call.verb in editing.VERBS:
-            everywhere = len(each.legs) == len(search.legs) and (
-                call.verb not in ("Under", "Each") or len(each.legs) == 1
-            )
-            own = (
-                each.legs or (each.current,)
-                if call.verb in TIMES
-                else ()
-                if everywhere or call.verb in _WHOLE_TRIP
-                else each.legs
-            )
-            for leg in own or (None,):
+            for leg in _own_legs(each, len(search.legs)) or (None,):
                 groups[leg].append(call)
     for leg, calls in sorted(groups.items(), key=lambda group: group[0] is not None):
         if leg is None:

@@ -9,10 +9,6 @@ LISTS = ("airlines", "aircraft", "via")
 
 # What a wish for one trip displaces in the profile, besides the key of the same name.
 _DISPLACES = {
-    "depart_after": ("depart_before",),
-    "depart_before": ("depart_after",),
-    "arrive_after": ("arrive_before",),
-    "arrive_before": ("arrive_after",),
     "alliance": ("airlines",),
     "stop_saves": ("max_stops",),
     "max_stops": ("stop_saves",),
@@ -49,6 +45,15 @@ class Profile(Value):
                 (wanted, getattr(said, refused) or ()),
             ):
                 kept[key] = tuple(item for item in kept.get(key, ()) if item not in opposed) or None
+        for kind in ("depart", "arrive"):
+            after, before = (getattr(said, key) or kept.get(key) for key in (f"{kind}_after", f"{kind}_before"))
+            if (
+                after
+                and before
+                and after >= before
+                and (getattr(said, f"{kind}_after") or getattr(said, f"{kind}_before"))
+            ):
+                kept[f"{kind}_after"] = kept[f"{kind}_before"] = None
         clashes = {
             "max_stops": said.via and kept.get("max_stops") == 0,
             "via": said.max_stops == 0,

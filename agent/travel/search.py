@@ -74,6 +74,8 @@ class Leg(Value):
     until: datetime.date | None = None
     weekdays: tuple[int, ...] = ()
     """The days that will do within the window; Monday is 0."""
+    stay: tuple[int, int] | None = None
+    """The fewest and the most nights until the next leg, where that leg's date was given so."""
     filters: Filters = Filters()
 
 
@@ -87,8 +89,6 @@ class Search(Value):
     filters: Filters = Filters()
     price_each: Decimal | None = None
     """The limit for one traveller, where it was given so: `max_price` then follows the party's size."""
-    nights: int | None = None
-    max_nights: int | None = None
     anywhere: bool = False
     waived: Codes = ()
     """Profile keys set aside for this trip."""
@@ -107,6 +107,11 @@ class Search(Value):
         return self.but(legs=tuple(legs))
 
     @property
+    def open_stay(self) -> tuple[int, int] | None:
+        """A round trip's length, while its return has no date because its departure has no single day."""
+        return self.legs[0].stay if self.returns and len(self.legs) == 2 and not self.legs[1].date else None
+
+    @property
     def missing(self) -> tuple[str, ...]:
         """What has to be asked before fares can be looked up, out of `from`, `to`, `date` and `return`."""
         legs = self.legs
@@ -114,8 +119,8 @@ class Search(Value):
         gaps = {
             "from": not legs[0].origins,
             "to": not all(leg.destinations for leg in outward),
-            "date": not all(leg.date for leg in outward),
-            "return": self.returns and not legs[-1].date and self.nights is None,
+            "date": not all(leg.date or (at and legs[at - 1].stay) for at, leg in enumerate(outward)),
+            "return": self.returns and not legs[-1].date and not legs[-2].stay,
         }
         return tuple(name for name, gap in gaps.items() if gap)
 

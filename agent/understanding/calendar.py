@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -59,7 +58,7 @@ class Calendar:
     def yearly(self, in_year: Callable[[int], Days]) -> Days:
         """The next to come of something that each year has, or each leap year."""
         coming = []
-        for year in range(self.today.year, self.today.year + 5):
+        for year in range(self.today.year - 1, self.today.year + 5):
             try:
                 coming.append(in_year(year))
             except NoSuchDateError:
@@ -87,9 +86,6 @@ class Calendar:
         if not days:
             raise NoSuchDateError
         return next((d for d in days if d.weekday() == weekday), days[0])
-
-    def month(self, month: int, year: int | None = None) -> Days:
-        return whole_month(year, month) if year else self.yearly(lambda year: whole_month(year, month))
 
 
 When = Callable[[Calendar], Days]
@@ -121,14 +117,3 @@ def weekend_of(day: date) -> Days:
     """The Saturday and Sunday that go with a day; a Monday's are those just before it."""
     saturday = next_weekday(day - 2 * DAY, SATURDAY)
     return Days(saturday, saturday + DAY)
-
-
-@cache
-def holiday(country: str, name: str, year: int) -> date:
-    # Imported here because it takes longer than a turn, and few messages name a holiday.
-    import holidays
-
-    known = holidays.country_holidays(country, years=year, observed=False, language="en_US")
-    if not (days := known.get_named(name)):
-        raise NoSuchDateError
-    return min(days)

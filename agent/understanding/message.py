@@ -101,7 +101,12 @@ def find_spans(text: str) -> list[Span]:
     """The spans of normalised text, without those that are only part of a better one."""
     lower, words = text.lower(), list(phrases(text))
     found = [*find_dates(lower), *find_carriers(words), *find_places(lower, words)]
-    found += [span for patterns in _PATTERNS for span in patterns.find(lower)]
+    # A date's digits are no part of what stands beside it: "may 5 300 dollars", "sept 5 in the afternoon".
+    rest = lower
+    for span in found:
+        if span.kind == "date" and span.sure and lower[span.end - 1].isdigit():
+            rest = rest[: span.start] + re.sub(r"\d", "#", rest[span.start : span.end]) + rest[span.end :]
+    found += [span for patterns in _PATTERNS for span in patterns.find(rest)]
     best: dict[tuple[str, int, int], Span] = {}
     for span in sorted(found, key=lambda span: not span.sure):
         best.setdefault((span.kind, span.start, span.end), span)

@@ -17,6 +17,7 @@ CITY_SHARE = 0.07
 """An airport counts as one of its city's where it has this share of the busiest one's traffic."""
 AMERICAN_FLOOR = 0.045
 """In the US it needs this rank as well, because air taxis swell the traffic of small airports."""
+AREA_SHARE = 0.2
 MAX_AIRPORTS = 8
 NEAREST_KM = 150
 WORLD_CITY_RANK = 0.1
@@ -80,9 +81,9 @@ def _label(site: Site, name: str) -> str:
     return f"{name}, {site.region if site.country_code == 'US' else site.country}"
 
 
-def _busiest(sites: Sequence[Site]) -> tuple[str, ...]:
-    least = max(CITY_SHARE * sites[0].rank, AMERICAN_FLOOR * (sites[0].country_code == "US")) if sites else 0
-    return tuple(site.code for site in sites[:MAX_AIRPORTS] if site is sites[0] or site.rank >= least)
+def _busiest(sites: Sequence[Site], share: float, floor: float = 0) -> tuple[str, ...]:
+    others = (site for site in sites[1:] if site.rank >= max(share * sites[0].rank, floor))
+    return tuple(site.code for site in (*sites[:1], *others))[:MAX_AIRPORTS]
 
 
 def _other_names(site: Site) -> Iterator[str]:
@@ -108,7 +109,13 @@ def _cities() -> dict[str, Place]:
             serving[code].append(airport)
     unlisted = {sites[0].code: replace(sites[0], name=sites[0].city) for sites in serving.values()}
     return {
-        code: Place(_label(city, city.name), "city", city, _busiest(serving[code]), _areas(city, *serving[code][:1]))
+        code: Place(
+            _label(city, city.name),
+            "city",
+            city,
+            _busiest(serving[code], CITY_SHARE, AMERICAN_FLOOR * (city.country_code == "US")),
+            _areas(city, *serving[code][:1]),
+        )
         for code, city in ({code: site for code, site in unlisted.items() if code in serving} | dict(cities())).items()
     }
 
@@ -121,7 +128,7 @@ def _regions() -> Iterator[tuple[str, Place]]:
         if site.country_code in FEDERATIONS and site.region:
             members[f"{site.country_code}-{site.region_code}", site.region].append(site)
     for (code, name), sites in members.items():
-        place = Place(name, "area", sites[0], _busiest(sites), frozenset([code]))
+        place = Place(name, "area", sites[0], _busiest(sites, AREA_SHARE), frozenset([code]))
         for alias in (name, *([f"{name} state"] if "-" in code else COUNTRY_NAMES.get(code, ()))):
             yield alias, place
 

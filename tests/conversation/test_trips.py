@@ -63,6 +63,44 @@ def test_a_stay_within_a_window_waits_for_its_day(chat):
     assert legs(chat.say("the 10th", "On the 10th")) == ["BOS>DEN 05-10", "DEN>BOS 05-17"]
 
 
+def test_a_stay_follows_its_departure_until_the_return_is_named(chat):
+    chat.say(
+        "boston to denver for 3 nights, then reno for 2 nights",
+        "From boston To denver Stay 3 nights Then To reno Stay 2 nights",
+    )
+    assert legs(chat.say("april 9", "On april 9")) == ["BOS>DEN 04-09", "DEN>RNO 04-12", "RNO>BOS 04-14"]
+    assert legs(chat.say("the 20th", "On the 20th"))[2] == "RNO>BOS 04-25"
+    chat.say("home may 1", "Back may 1")
+    assert legs(chat.say("the 21st", "On the 21st"))[1:] == ["DEN>RNO 04-24", "RNO>BOS 05-01"]
+
+
+@pytest.mark.parametrize(
+    ("text", "calls", "dates"),
+    [
+        ("leaving the 12th and returning the 19th of june", "On the 12th Back the 19th of june", ["06-12", "06-19"]),
+        ("june 5, back in a week", "On june 5 Back in a week", ["06-05", "06-12"]),
+        ("june 12 one way", "On june 12 Single", ["06-12"]),
+        ("june 12th day trip", "On june 12th Stay day trip", ["06-12", "06-12"]),
+        ("may 5 300 dollars", "On may 5 Under 300 dollars", ["05-05"]),
+    ],
+)
+def test_dates_beside_other_words(chat, text, calls, dates):
+    reply = chat.say(f"boston to denver {text}", f"From boston To denver {calls}")
+    assert [leg[-5:] for leg in legs(reply)] == dates
+    assert reply["search"]["filters"].get("max_price", 300) == 300
+
+
+def test_a_question_about_a_place_can_be_answered_in_words(chat):
+    chat.say("lisbon to san jose may 4", "From lisbon To san jose On may 4")
+    assert legs(chat.say("costa rica", "Place costa rica")) == ["LIS>SJO 05-04"]
+
+
+def test_an_airport_is_left_out_and_let_back_in(chat):
+    chat.say("new york to denver", "From new york To denver")
+    assert legs(chat.say("not newark", "Not newark")) == ["JFK/LGA>DEN None"]
+    assert legs(chat.say("newark is fine", "Allow newark")) == ["JFK/LGA/EWR>DEN None"]
+
+
 def test_an_ambiguous_place_is_asked_about(chat):
     reply = chat.say("atlanta to rochester may 4", "From atlanta To rochester On may 4")
     assert reply["search"]["legs"][0]["to"] == ["ROC"]

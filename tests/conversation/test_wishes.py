@@ -117,6 +117,33 @@ def test_a_watch_waits_for_its_date(chat):
     assert chat.say("may 4", "On may 4")["watches"][0]["below"] == 150
 
 
+def test_a_watch_that_was_left_waiting_does_not_attach_to_another_trip(chat):
+    chat.say("watch boston to denver under 150", "Watch From boston To denver Under 150")
+    assert chat.say("reno to tampa may 4", "From reno To tampa On may 4")["watches"] == []
+
+
+def test_changing_a_watch_keeps_the_rest_of_it(away):
+    away.say("tell me under $200", "Watch Under $200")
+    reply = away.say("make the alert nonstop", "Change Stops 0")
+    assert (reply["watches"][0]["below"], reply["watches"][0]["search"]["filters"]) == (200, {"max_stops": 0})
+    assert reply["search"]["filters"] == {}
+
+
+def test_which_watch_is_answered_by_number(away):
+    away.say("tell me under $200", "Watch Under $200")
+    away.say("and under $300", "Watch Under $300")
+    assert "Which watch" in away.say("stop it", "Stop")["text"]
+    assert [watch["below"] for watch in away.say("1", "Pick 1")["watches"]] == [300]
+
+
+def test_a_bound_narrows_the_window_in_force_and_the_profiles(away):
+    away.say("evening", "At evening")
+    assert away.say("after 8", "After 8")["search"]["legs"][0]["filters"]["depart_after"] == "20:00"
+    away.say("never before 9am", "Always After 9am")
+    reply = away.say("back by 8pm", "Return Before 8pm")
+    assert all("09:00" <= offer["legs"][1]["segments"][0]["departs"][11:16] <= "20:00" for offer in reply["offers"])
+
+
 def test_everything_survives_a_restart_and_users_are_apart(away, database):
     away.say("I live in Denver", "Home denver")
     before = away.say("watch it", "Watch")

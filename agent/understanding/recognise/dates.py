@@ -1,10 +1,9 @@
-"""Days, holidays and periods. A span's value is a `When`, resolved once its leg is known."""
+"""Days and periods. A span's value is a `When`, resolved once its leg is known."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
 from agent.understanding.calendar import (
@@ -15,49 +14,17 @@ from agent.understanding.calendar import (
     Days,
     When,
     exact,
-    holiday,
     next_weekday,
     week_of,
     weekend_of,
     whole_month,
 )
+from agent.understanding.recognise.holidays import holidays
 from agent.understanding.recognise.numbers import COUNT, NOT_COUNTING, ORDINAL, THROUGH, number
 from agent.understanding.spans import Match, Patterns, Span
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
-FIXED_HOLIDAYS = {
-    "(?:christmas|xmas) eve": (12, 24),
-    "(?:christmas|xmas)(?: day)?": (12, 25),
-    "boxing day": (12, 26),
-    "new year'?s? eve|nye|hogmanay": (12, 31),
-    "new year'?s?(?: day)?": (1, 1),
-    "valentine'?s?(?: day)?": (2, 14),
-    r"(?:st\.?|saint) (?:patrick|paddy|patty)'?s?(?: day)?|paddy'?s day": (3, 17),
-    "april fool'?s'?(?: day)?": (4, 1),
-    "cinco de mayo": (5, 5),
-    "juneteenth": (6, 19),
-    "canada day": (7, 1),
-    "independence day": (7, 4),
-    "bastille day": (7, 14),
-    "hallowe'?en": (10, 31),
-    "veteran'?s'? day": (11, 11),
-}
-MOVING_HOLIDAYS = {
-    "thanksgiving(?: day)?": ("US", "Thanksgiving", 0),
-    "black friday": ("US", "Thanksgiving", 1),
-    "memorial day": ("US", "Memorial", 0),
-    "labou?r day": ("US", "Labor", 0),
-    "mlk(?: day)?|martin luther king(?: jr)? day": ("US", "Martin Luther", 0),
-    "president'?s'? day": ("US", "Washington", 0),
-    "columbus day": ("US", "Columbus", 0),
-    "diwali|deepavali": ("IN", "Diwali", 0),
-    "holi": ("IN", "Holi", 0),
-    "(?:chinese|lunar) new year": ("CN", "Chinese New Year (Spring", 0),
-    "eid(?: al.fitr)?": ("AE", "Eid al-Fitr", 0),
-    "eid al.adha": ("AE", "Eid al-Adha", 0),
-}
-FROM_EASTER = {"easter(?: sunday| day)?": 0, "good friday": -2, "easter monday": 1, "mardi gras": -47}
 SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 
 _SHORT_MONTHS = "|".join(["sept", *(name[:3] for name in MONTHS)])
@@ -67,9 +34,9 @@ WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)}|tues|weds|thurs?|{'|'.join(name[:3
 NUMBER = rf"(?P<day>{ORDINAL}|\d\d?|one(?![ -](?:way|stop))|two)"
 LEAD = rf"(?:(?:this |next |coming )?{WEEKDAY}\.?,? )?"
 YEAR = rf"(?:,? ?(?:of )?(?P<year>20[1-4]\d|'\d\d|next year|this year){NOT_COUNTING})?"
-ANY_MONTH = rf"(?:(?:next |this )?{MONTH}{YEAR}|(?P<which>this|next|the) month)"
+ANY_MONTH = rf"(?:(?:next |this )?{MONTH}{YEAR}|(?P<which>this|next|the|(?<=of )) ?month)"
 UNIT = r"(?P<unit>day|week|fortnight|month)s?"
-NOT_AN_ITEM = r"(?! (?:class|flight|one|option|leg|time|thing|stop|result|available))"
+NOT_AN_ITEM = r"(?!(?:(?<=first)|(?<=second)|(?<=third)) (?:class|flight|option|leg|time|thing|stop|result|available))"
 
 NO_DAY_FOLLOWS = rf"(?! \d\d?(?:st|nd|rd|th)?(?![\w.,]\d|[\w)]){NOT_COUNTING}(?! ?(?:of )?(?:{_MONTH_NAMES})\b))"
 """Holds after the month of "2 May", and not after that of "for 2 May 5"."""
@@ -92,11 +59,20 @@ def _year(match: Match, calendar: Calendar) -> int | None:
     return 2000 + int(said[-2:]) if said else None
 
 
-def _any_month(match: Match, calendar: Calendar) -> Days:
-    if match["month"]:
-        return calendar.month(_month(match), _year(match, calendar))
-    day = calendar.today + relativedelta(months=match["which"] == "next")
-    return whole_month(day.year, day.month)
+def _in_month(match: Match, part: Callable[[Days], Days]) -> When:
+    """Some days of the month that `ANY_MONTH` matched. With no year, they are the next to come."""
+
+    def when(calendar: Calendar) -> Days:
+        if not match["month"]:
+            base = calendar.follows if calendar.follows and match["which"] in ("the", "") else calendar.today
+            day = base + relativedelta(months=match["which"] == "next")
+            return part(whole_month(day.year, day.month))
+        year, month = _year(match, calendar), _month(match)
+        if not year and month == calendar.today.month and f"next {match['month']}" in match[0]:
+            year = calendar.today.year + 1
+        return part(whole_month(year, month)) if year else calendar.yearly(lambda year: part(whole_month(year, month)))
+
+    return when
 
 
 def _length(count: str | None, unit: str) -> relativedelta:
@@ -191,9 +167,11 @@ def _past(_: Match) -> When:
 
 
 @dates.reads(rf"in (?P<count>{COUNT}) {UNIT}(?:'?s?'? time| from (?:now|today))?", stand_ins="day")
-@dates.reads(rf"(?P<count>{COUNT}) {UNIT} from now", stand_ins="day")
+@dates.reads(rf"(?P<count>{COUNT}) {UNIT} (?:from now|(?:from )?today)", stand_ins="day")
 def _ahead(match: Match) -> When:
-    return lambda calendar: Days(calendar.today + _length(match["count"], match["unit"]))
+    from_today = re.search("now|today", match[0])
+    length = _length(match["count"], match["unit"])
+    return lambda calendar: Days((calendar.today if from_today else calendar.follows or calendar.today) + length)
 
 
 @dates.reads(r"(?:the )?(?:(?P<same>same|that)|next|following) (?:day|night|evening|morning)|the day after")
@@ -235,11 +213,15 @@ def _weekday(match: Match) -> When:
 @dates.reads(r"(?:(?P<early>early|start of|beginning of)|(?P<late>later?|end of)|(?P<mid>mid(?:dle of)?))?"
              r"(?:(?<=\w)[ -])?(?P<which>this coming|this|next|nxt|the coming) (?P<unit>weekend|wknd|week|wk)",
              stand_ins="period")  # fmt: skip
-@dates.reads(r"(?P<early>)(?P<late>end of )?(?P<mid>)(?:the )(?P<unit>weekend|week)(?P<which> after next|)")
+@dates.reads(
+    r"(?P<early>)(?P<late>end of )?(?P<mid>)(?:the |(?<=of )|(?=\w+ after next))"
+    r"(?P<unit>weekend|week)(?P<which> after next|)"
+)
 def _week(match: Match) -> When:
     def when(calendar: Calendar) -> Days:
         ahead = 2 if "after" in match["which"] else match["which"].startswith("n")
-        monday = calendar.monday + ahead * WEEK
+        monday = week_of(calendar.follows).first if calendar.follows and not match["which"] else calendar.monday
+        monday += ahead * WEEK
         first, last = (0, 2) if match["early"] else (3, 6) if match["late"] else (1, 3) if match["mid"] else (0, 6)
         if match["unit"].endswith("nd"):
             first, last = SATURDAY, 6
@@ -258,7 +240,7 @@ def _coming(match: Match) -> When:
 @dates.reads(rf"(?<=\b(?:in|of) ){ANY_MONTH}", stand_ins="period")
 @dates.reads(ANY_MONTH)
 def _month_long(match: Match) -> When:
-    return lambda calendar: _any_month(match, calendar)
+    return _in_month(match, lambda month: month)
 
 
 @dates.reads(
@@ -272,11 +254,7 @@ def _part_of_month(match: Match) -> When:
     if part.endswith("half"):
         first, last = (1, 15) if part[0] in "f1" else (16, 31)
 
-    def when(calendar: Calendar) -> Days:
-        start = _any_month(match, calendar).first
-        return Days(start + relativedelta(day=first), start + relativedelta(day=last))
-
-    return when
+    return _in_month(match, lambda month: Days(month.first.replace(day=first), month.first + relativedelta(day=last)))
 
 
 @dates.reads(
@@ -284,8 +262,7 @@ def _part_of_month(match: Match) -> When:
     stand_ins="period",
 )
 def _nth_of_month(match: Match) -> When:
-    def when(calendar: Calendar) -> Days:
-        month = _any_month(match, calendar)
+    def part(month: Days) -> Days:
         if match["unit"] == "day":
             last = match["nth"] == "last"
             return Days(month.last if last else exact(month.first.year, month.first.month, number(match["nth"])))
@@ -294,7 +271,7 @@ def _nth_of_month(match: Match) -> When:
             return Days(next_weekday(start, weekday_number(match["weekday"])))
         return Days(start, start + 6 * DAY) if match["unit"] == "week" else weekend_of(next_weekday(start, SATURDAY))
 
-    return when
+    return _in_month(match, part)
 
 
 @dates.reads(rf"(?:this |next |the )?(?P<season>{'|'.join(SEASONS)})")
@@ -302,22 +279,6 @@ def _season(match: Match) -> When:
     def in_year(year: int) -> Days:
         first = exact(year, SEASONS[match["season"]], 1)
         return Days(first, first + relativedelta(months=3, days=-1))
-
-    return lambda calendar: calendar.yearly(in_year)
-
-
-@dates.reads("|".join(f"({name})" for name in (*FIXED_HOLIDAYS, *MOVING_HOLIDAYS, *FROM_EASTER)).replace(
-    "(easter(?: sunday| day)?)", "(easter(?: sunday| day)?(?! monday))"), stand_ins="holiday")  # fmt: skip
-def _holiday(match: Match) -> When:
-    name = [*FIXED_HOLIDAYS, *MOVING_HOLIDAYS, *FROM_EASTER][(match.lastindex or 1) - 1]
-
-    def in_year(year: int) -> Days:
-        if name in FIXED_HOLIDAYS:
-            return Days(exact(year, *FIXED_HOLIDAYS[name]))
-        if name in FROM_EASTER:
-            return Days(easter(year) + FROM_EASTER[name] * DAY)
-        country, official, offset = MOVING_HOLIDAYS[name]
-        return Days(holiday(country, official, year) + offset * DAY)
 
     return lambda calendar: calendar.yearly(in_year)
 
@@ -357,11 +318,12 @@ def _around(anchor: When, unit: str) -> When:
 
 
 def find_dates(text: str) -> Iterator[Span]:
-    for span in dates.find(text):
+    for span in (*dates.find(text), *holidays.find(text)):
         yield span
         if span.sure and (match := _OFFSET.search(text, 0, span.start)) and (when := _offset(match, span.value)):
             # "3 days from Friday" may as well be a stay and its start, so both readings stay open.
             doubtful = match["way"] in ("from", "on") and (match["unit"] == "day" or text[span.start].isdigit())
             yield Span("date", match.start(), span.end, when, not doubtful, "day")
-        if span.stand_ins == "holiday" and (match := re.match(r" (weekend|week)\b", text[span.end :])):
+        is_named = span.stand_ins == "holiday" or re.search(r"july 4|4th of july", text[span.start : span.end])
+        if is_named and (match := re.match(r" (weekend|week)\b", text[span.end :])):
             yield Span("date", span.start, span.end + match.end(), _around(span.value, match[1]), True, "holiday")

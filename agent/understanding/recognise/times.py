@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
-from agent.understanding.recognise.dates import MONTH
 from agent.understanding.recognise.numbers import number
 from agent.understanding.spans import Match, Patterns
 
@@ -67,9 +67,7 @@ def _clock(match: Match, hour: int, minute: int = 0) -> Clock:
 @times.reads(rf"{HOUR}(?:[:. ]?(?P<minute>[0-5]\d))?{OCLOCK}?{HALF}{OCLOCK}?", sure=True)
 @times.reads(rf"{HOUR}[:h](?P<minute>[0-5]\d)(?: ?(?:hrs|hours|h))?{OCLOCK}?{HALF}?", sure=True)
 @times.reads(rf"{HOUR}(?:[. ]?(?P<minute>[0-5]\d)(?: ?(?:hrs|hours))?| ?h)?{OCLOCK}?{HALF}?")
-def _digits(match: Match) -> Clock | None:
-    if not match["minute"] and not match["half"] and re.search(rf"\b{MONTH} $", match.string[: match.start()]):
-        return None
+def _digits(match: Match) -> Clock:
     return _clock(match, number(match["hour"]), int(match["minute"] or 0))
 
 
@@ -84,12 +82,12 @@ def _named(match: Match) -> Clock:
     return Clock(NOON if match["noon"] else 0)
 
 
-@times.reads(
-    "|".join(f"({names})(?![a-z])" for names in sorted(PARTS, key=lambda names: names.endswith(("|early", "|late"))))
-)
-def _part(match: Match) -> PartOfDay:
-    names = sorted(PARTS, key=lambda names: names.endswith(("|early", "|late")))[(match.lastindex or 1) - 1]
+def _part(names: str, match: Match) -> PartOfDay:
     if apart := re.search(r"\b(early|late) (?:on |next |this )?(?:\w+day|tomorrow) $", match.string[: match.start()]):
         names = next((each for each in PARTS if re.fullmatch(each, f"{apart[1]} {match[0]}")), names)
     first, last = PARTS[names]
     return PartOfDay(first * 60, last * 60 - (last not in _CLOSED))
+
+
+for _names in PARTS:
+    times.reads(_names)(partial(_part, _names))
