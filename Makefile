@@ -27,7 +27,7 @@ lint: .venv/installed
 	touch $@
 
 lock: .venv/installed
-	$(BIN)/pip freeze --exclude-editable | grep == > requirements.lock
+	$(BIN)/pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > requirements.lock
 
 # See training/README.md.
 WORK ?= build/training
