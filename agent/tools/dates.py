@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 from agent.phrases import day
 from agent.tools.legs import Aimed
@@ -137,7 +139,20 @@ def _flexible(turn: Turn, search: Search, each: Aimed) -> Search:
     return search
 
 
+def _as_weekdays(turn: Turn, aimed: Sequence[Aimed]) -> list[Aimed]:
+    """Straight after `Days`, an `Until` is the other weekday of "any Friday or Saturday", and no window's end."""
+    read = list(aimed)
+    for at, (before, each) in enumerate(pairwise(aimed), 1):
+        if (before.call.verb, each.call.verb) == ("Days", "Until") and (mention := each.call.mention):
+            days = _resolved(turn, each.call, None, None) if mention.typed.isalpha() else None
+            if days and not days.until:
+                span = replace(mention.span, kind="weekdays", value=(days.first.weekday(),))
+                read[at] = replace(each, call=replace(each.call, verb="Days", mention=replace(mention, span=span)))
+    return read
+
+
 def edit_dates(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
+    aimed = _as_weekdays(turn, aimed)
     old = next((each.call for each in aimed if each.call.verb == "Old" and each.call.kind == "date"), None)
     named: dict[int, list[Call]] = {}
     stays: dict[int, tuple[int, int]] = {}

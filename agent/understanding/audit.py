@@ -37,8 +37,8 @@ def _nonsense(calls: Sequence[Call]) -> int:
     for call in calls:
         leg += call.verb == "Then"
         slots[leg, call.prefixes, call.verb, None if call.verb in _ONCE_A_LEG else call.typed] += 1
-        if call.mention and call.mention.span.sure and not verbs["Then"]:
-            uses[call.prefixes[:1], call.mention.span.start] += 1
+        if call.mention and call.mention.span.sure:
+            uses[leg, call.prefixes[:1], call.mention.shown] += 1
     return sum(
         (
             sum(count - 1 for count in (*slots.values(), *uses.values())),

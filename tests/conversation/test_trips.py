@@ -1,5 +1,7 @@
 """Routes, dates and parties. Each message comes with the calls that the model should make of it."""
 
+from datetime import date
+
 import pytest
 
 
@@ -61,6 +63,15 @@ def test_a_stay_within_a_window_waits_for_its_day(chat):
     assert reply["offers"]
     assert "out of 31 possible" in reply["text"]
     assert legs(chat.say("the 10th", "On the 10th")) == ["BOS>DEN 05-10", "DEN>BOS 05-17"]
+
+
+def test_weekdays_within_a_window(chat):
+    calls = "From boston To denver Days friday Until saturday On april"
+    reply = chat.say("boston to denver any friday or saturday in april", calls)
+    assert reply["search"]["legs"][0]["weekdays"] == ["fri", "sat"]
+    days = {date.fromisoformat(offer["legs"][0]["segments"][0]["departs"][:10]) for offer in reply["offers"]}
+    assert days
+    assert all(day.month == 4 and day.weekday() in (4, 5) for day in days)
 
 
 def test_a_stay_follows_its_departure_until_the_return_is_named(chat):

@@ -1,5 +1,6 @@
 """The real command, in its own process."""
 
+import io
 import json
 import os
 import subprocess
@@ -9,7 +10,11 @@ from pathlib import Path
 
 import pytest
 from hatchling.build import build_wheel
+from rich.console import Console
 
+from adapters.chat.terminal import draw
+from agent.account import Account
+from agent.replies.reply import Reply
 from tests.fares.google_server import recording
 
 ROOT = Path(__file__).parents[2]
@@ -48,8 +53,14 @@ def test_each_unreadable_line_gets_an_error_and_the_next_is_served(run):
     assert (greeting["calls"], done.returncode) == (["write"], 0)
 
 
-def test_the_terminal_draws_a_table_and_keeps_text_as_text(run):
-    lines = b"boston to denver in 30 days\nfly to [bold]Xanadu instead\nquit\n"
+def test_the_terminal_keeps_text_as_text():
+    console = Console(record=True, file=io.StringIO())
+    draw(console, Reply(Account(), ["[bold]Air[/]"], summary="[/red]", closing=[":smile:"]))
+    assert console.export_text().split() == ["bot>", "[bold]Air[/]", "[/red]", ":smile:"]
+
+
+def test_the_terminal_draws_a_table(run):
+    lines = b"boston to denver in 30 days\nfly to Xanadu instead\nquit\n"
     screen = run("chat", "--demo", lines=lines).stdout.decode()
     assert "BOS -> DEN" in screen
     assert "Airline" in screen

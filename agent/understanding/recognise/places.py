@@ -29,12 +29,13 @@ def _named(phrase: Phrase) -> Candidates:
     if code and (phrase.shouted or not any(place.codes for place in names)) and key not in ("usa", "uae", "goa"):
         return (code,)
     if phrase.is_common and " " not in key:
-        names = tuple(place for place in names if place.codes)
+        cued = phrase.before in LEADS or phrase.after in ("to", "")
+        names = tuple(place for place in names if place.rank > (0 if cued else WELL_KNOWN))
     aliases = known.aliases.get(key, ()) if len(key) > 3 and not _FRAGMENT.search(key) else ()
     if phrase.is_common and " " not in key:
         aliases = tuple(place for place in aliases if place.rank >= 5 * WELL_KNOWN and phrase.before in LEADS)
-    if names and aliases and aliases[0].rank > 10 * names[0].rank:
-        return (*aliases[:1], *names)
+    if names and aliases and aliases[0].rank > names[0].rank and not set(aliases[0].codes) & set(names[0].codes):
+        return (aliases[0], *names)
     return names or aliases
 
 

@@ -48,7 +48,7 @@ _CLOSED = {8, 11, 14, 15, 16, 17, 20, 9}
 
 HOUR = r"(?P<hour>[01]?\d|2[0-4]|one|two)"
 HALF = (
-    r"(?: ?(?P<half>[ap])(?:\. ?m(?:\.(?= ))?| ?m)?(?<! [ap])"
+    r"(?: ?(?P<half>[ap])(?:\. ?m(?:\.(?= ))?| ?m)?(?<! [ap])(?: in the (?:morning|afternoon|evening))?"
     r"| (?:in the|at|this) (?P<part>morning|afternoon|evening|night))"
 )
 OCLOCK = r"(?: ?o[ '\"]?clock| ?-?ish)"
