@@ -1,5 +1,6 @@
-"""The `farebird` command."""
+"""The `farebird` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import gc
 import logging
 import sys
 from collections.abc import Iterator
@@ -7,12 +8,6 @@ from contextlib import contextmanager
 from typing import Annotated
 
 import typer
-from pydantic import ValidationError
-
-from adapters.models.files import ModelError
-from bot.settings import Settings
-from bot.wiring import build_agent, clock, model_file
-from storage.database import DatabaseError
 
 app = typer.Typer(
     help="A travel agent that finds real flights in a conversation.",
@@ -25,7 +20,15 @@ app.add_typer(model, name="model")
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def _starting() -> Iterator[None]:
+    """Turns what can go wrong at the start into one line each."""
+    # Modules and tables live as long as the process, so the collector would only walk them again and again.
+    gc.disable()
+    from pydantic import ValidationError
+
+    from adapters.models.files import ModelError
+    from storage.database import DatabaseError
+
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     try:
         yield
@@ -35,6 +38,8 @@ def _plain_errors() -> Iterator[None]:
         )
     except (DatabaseError, ModelError) as error:
         sys.exit(str(error))
+    gc.freeze()
+    gc.enable()
 
 
 @app.command()
@@ -45,7 +50,10 @@ def chat(
     user: Annotated[str, typer.Option(help="Whose profile and conversation to use in the terminal.")] = "me",
 ) -> None:
     """Talk to Farebird."""
-    with _plain_errors():
+    with _starting():
+        from bot.settings import Settings
+        from bot.wiring import build_agent, clock
+
         agent = build_agent(Settings(database_url=database) if database else Settings(), demo=demo)
     if json:
         from adapters.chat.json_lines import serve
@@ -60,5 +68,8 @@ def chat(
 @model.command()
 def prepare() -> None:
     """Download and build the model unless it is cached, and print its path."""
-    with _plain_errors():
+    with _starting():
+        from bot.settings import Settings
+        from bot.wiring import model_file
+
         typer.echo(model_file(Settings()))

@@ -1,6 +1,5 @@
 """Puts the agent together from the settings."""
 
-import gc
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
@@ -45,14 +44,8 @@ def _source(settings: Settings, demo: bool) -> FareSource:
 
 def build_agent(settings: Settings, *, demo: bool) -> Agent:
     accounts = SqlAccounts(open_database(settings.database_url))
-    # The tables live as long as the process, so the collector would only walk them again and again.
-    gc.disable()
-    try:
-        # llama.cpp loads without the interpreter's lock, and so beside the tables of names.
-        with ThreadPoolExecutor(1) as pool:
-            translator = pool.submit(_translator, settings, model_file(settings))
-            recognise("Boston to Denver on Delta")
-            return Agent(translator.result(), CachedFares(_source(settings, demo)), accounts)
-    finally:
-        gc.freeze()
-        gc.enable()
+    # llama.cpp loads without the interpreter's lock, and so beside the tables of names.
+    with ThreadPoolExecutor(1) as pool:
+        translator = pool.submit(_translator, settings, model_file(settings))
+        recognise("Boston to Denver on Delta")
+        return Agent(translator.result(), CachedFares(_source(settings, demo)), accounts)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from operator import itemgetter
 from zoneinfo import ZoneInfo
 
 from neobase import NeoBase
@@ -71,12 +72,13 @@ def _sites() -> tuple[dict[str, Site], dict[str, Site]]:
     airfields = set(files("agent.world").joinpath("tables/airfields.txt").read_text(encoding="utf-8").split())
     airports: dict[str, Site] = {}
     cities: dict[str, Site] = {}
+    fields = itemgetter(*(field for field, _, _ in _Table.FIELDS[:-1]))
     for key in table:
         row = table.get(key)
         kind = row["kind"]
         if row["zone_name"] and ("A" in kind or "C" in kind):
             row["rank"] *= row["code"] not in airfields
-            site = Site(*(row[field] for field, _, _ in _Table.FIELDS[:-1]))
+            site = Site(*fields(row))
             for letter, sites in (("A", airports), ("C", cities)):
                 if letter in kind:
                     sites.setdefault(site.code, site)

@@ -107,7 +107,8 @@ def _cities() -> dict[str, Place]:
     for airport in served_airports():
         for code in airport.city_codes:
             serving[code].append(airport)
-    unlisted = {sites[0].code: replace(sites[0], name=sites[0].city) for sites in serving.values()}
+    # Some cities have no row of their own, only their airport's.
+    unlisted = {code: replace(sites[0], name=sites[0].city) for code, sites in serving.items() if code not in cities()}
     return {
         code: Place(
             _label(city, city.name),
@@ -116,7 +117,7 @@ def _cities() -> dict[str, Place]:
             _busiest(serving[code], CITY_SHARE, AMERICAN_FLOOR * (city.country_code == "US")),
             _areas(city, *serving[code][:1]),
         )
-        for code, city in ({code: site for code, site in unlisted.items() if code in serving} | dict(cities())).items()
+        for code, city in (*unlisted.items(), *cities().items())
     }
 
 
@@ -163,9 +164,9 @@ def gazetteer() -> Gazetteer:
     towns = [(name, place) for place in metros.values() for name in place.site.name.split("/")]
     aliases = [(name, p) for p in metros.values() if p.codes for name in _other_names(p.site)]
     for place in fields.values():
-        for name in (place.site.name, *_other_names(place.site)):
-            short = _FILLER.sub("", name_key(name))
-            aliases += [(short, place), (short.replace(name_key(place.site.city), ""), place)]
+        city = name_key(place.site.city)
+        shorts = [_FILLER.sub("", name_key(name)) for name in (place.site.name, *_other_names(place.site))]
+        aliases += [(name, place) for name in dict.fromkeys([*shorts, *(short.replace(city, "") for short in shorts)])]
     names = _index([*towns, *regions])
     for key, (place, *_) in _index(_nicknames(metros)).items():
         # A nickname settles its own place, and leaves its namesakes to be picked by state or country.
