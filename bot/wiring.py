@@ -1,6 +1,5 @@
 """Puts the agent together from the settings."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
@@ -44,8 +43,6 @@ def _source(settings: Settings, demo: bool) -> FareSource:
 
 def build_agent(settings: Settings, *, demo: bool) -> Agent:
     accounts = SqlAccounts(open_database(settings.database_url))
-    # llama.cpp loads without the interpreter's lock, and so beside the tables of names.
-    with ThreadPoolExecutor(1) as pool:
-        translator = pool.submit(_translator, settings, model_file(settings))
-        recognise("Boston to Denver on Delta")
-        return Agent(translator.result(), CachedFares(_source(settings, demo)), accounts)
+    translator = _translator(settings, model_file(settings))
+    recognise("Boston to Denver on Delta")  # Builds the tables of names now, and not during someone's first turn.
+    return Agent(translator, CachedFares(_source(settings, demo)), accounts)

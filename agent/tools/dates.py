@@ -6,11 +6,13 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
 
+from dateutil.relativedelta import relativedelta
+
 from agent.phrases import day
 from agent.tools.legs import Aimed
 from agent.tools.turn import Turn
 from agent.travel.search import MAX_DAYS_AHEAD, Leg, Search
-from agent.understanding.calendar import DAY, WEEK, Calendar, Days, NoSuchDateError
+from agent.understanding.calendar import DAY, WEEK, Calendar, Days, NoSuchDateError, whole_month
 from agent.understanding.calls import Call
 
 AMERICAS = (timedelta(hours=-10), timedelta(hours=-3, minutes=-30))
@@ -151,7 +153,26 @@ def _as_weekdays(turn: Turn, aimed: Sequence[Aimed]) -> list[Aimed]:
     return read
 
 
+def _in_another_month(turn: Turn, search: Search, calls: Sequence[Call]) -> Search | None:
+    """ "July, not June" and "April, same days" keep each day's number."""
+    first, said = search.legs[0], [call for call in calls if call.verb in ("On", "Back", "Until")]
+    keeps_days = any(
+        call.word == "dates" if call.verb == "Keep" else (call.verb, call.kind) == ("Old", "date") for call in calls
+    )
+    if not (keeps_days and len(said) == 1 and first.date and not first.until):
+        return None
+    month = _resolved(turn, said[0], None, None)
+    if not month or month != whole_month(month.first.year, month.first.month):
+        return None
+    by = relativedelta(month.first, first.date.replace(day=1))
+    for index, leg in enumerate(search.legs):
+        search = _dated(search, index, Days(leg.date + by, leg.until and leg.until + by) if leg.date else None)
+    return in_order(turn, search)
+
+
 def edit_dates(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
+    if moved_whole := _in_another_month(turn, search, [each.call for each in aimed]):
+        return moved_whole
     aimed = _as_weekdays(turn, aimed)
     old = next((each.call for each in aimed if each.call.verb == "Old" and each.call.kind == "date"), None)
     named: dict[int, list[Call]] = {}

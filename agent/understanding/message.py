@@ -42,7 +42,18 @@ _PATTERNS = (
     measures.cuisines,
     measures.sights,
 )
-_CALENDAR_WORDS = (*WEEKDAYS, *MONTHS, "tomorrow", "tonight", "morning", "afternoon", "evening", "weekend", "nights")
+_CALENDAR_WORDS = (
+    *WEEKDAYS,
+    *MONTHS,
+    "tomorrow",
+    "tonight",
+    "morning",
+    "afternoon",
+    "evening",
+    "weekend",
+    "nights",
+    "before",
+)
 
 
 @dataclass(frozen=True, slots=True)

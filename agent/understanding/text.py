@@ -30,11 +30,11 @@ def _plain(character: str) -> str:
 def clean(text: str) -> str:
     """Printable ASCII and currency signs, single-spaced, with spelled-out numbers above two as digits."""
     text = _TWO_WAY_ARROWS.sub(" round trip to ", unicodedata.normalize("NFC", text))
-    text = _ARROWS.sub(" to ", text)
+    text = _ARROWS.sub(lambda arrow: " to " if re.search(r"\w", arrow.string[arrow.end() :]) else " ", text)
     text = re.sub(r"[^ -~]", lambda match: _plain(match[0]), text)
     text = re.sub(r"\ba (?=hundred|thousand)", "one ", text, flags=re.IGNORECASE)
     text = re.sub(r"(?<=[a-z]),(?=\S)", ", ", text, flags=re.IGNORECASE)
-    text = re.sub(r"\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", r"\1\2\3", text)  # A dictated code: "d f w".
+    text = re.sub(r"\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", r"\1\2\3", text, flags=re.I)  # A dictated code: "d f w".
     text = re.sub(r"(?<=\d)(?=pp\b|ea\b)", " ", text)
     text = alpha2digit(" ".join(text.split()), "en")
     # Next to another number, these are turned into digits too.

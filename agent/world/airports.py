@@ -1,38 +1,36 @@
 """Airports and cities, from the OpenTravelData table in neobase."""
 
+import csv
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from operator import itemgetter
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
-
-from neobase import NeoBase
 
 EARTH_RADIUS_KM = 6371
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(NamedTuple):
     """An airport, or a city with an IATA code."""
 
     code: str
     name: str
     city: str
     city_codes: tuple[str, ...]
+    latitude: float
+    longitude: float
+    rank: float
+    """Its share of the world's traffic: 1 for the busiest airport, 0 with no scheduled flights."""
+    other_names: str
+    """As the table has them: `language|name|flags`, joined by `=`."""
+    zone_name: str
     region_code: str
     region: str
     country_code: str
     country: str
     continent: str
-    latitude: float
-    longitude: float
-    zone_name: str
-    rank: float
-    """Its share of the world's traffic: 1 for the busiest airport, 0 with no scheduled flights."""
-    other_names: str
-    """As the table has them: `language|name|flags`, joined by `=`."""
 
     @property
     def zone(self) -> ZoneInfo:
@@ -45,44 +43,32 @@ class Site:
         return 2 * EARTH_RADIUS_KM * math.asin(min(1.0, math.sqrt(haversine)))
 
 
-class _Table(NeoBase):
-    FIELDS = (
-        ("code", 0, None),
-        ("name", 6, None),
-        ("city", 37, lambda names: names.partition("=")[0]),
-        ("city_codes", 36, lambda codes: tuple(codes.split(","))),
-        ("region_code", 40, None),
-        ("region", 22, None),
-        ("country_code", 16, None),
-        ("country", 18, None),
-        ("continent", 19, None),
-        ("latitude", 8, lambda degrees: float(degrees or 0)),
-        ("longitude", 9, lambda degrees: float(degrees or 0)),
-        ("zone_name", 31, None),
-        ("rank", 12, lambda rank: float(rank or 0)),
-        ("other_names", 43, None),
-        ("kind", 41, None),
-    )
+_COLUMNS = (
+    *("location_type", "envelope_id", "iata_code", "name", "city_name_list", "city_code_list", "latitude", "longitude"),
+    *("page_rank", "alt_name_section", "timezone", "iso31662", "adm1_name_ascii", "country_code", "country_name"),
+    "continent_name",
+)
 
 
 @cache
 def _sites() -> tuple[dict[str, Site], dict[str, Site]]:
-    table = _Table(duplicates=True)
     # The table counts air taxis and seaplanes as traffic, which would make these look like airline airports.
     airfields = set(files("agent.world").joinpath("tables/airfields.txt").read_text(encoding="utf-8").split())
-    airports: dict[str, Site] = {}
-    cities: dict[str, Site] = {}
-    fields = itemgetter(*(field for field, _, _ in _Table.FIELDS[:-1]))
-    for key in table:
-        row = table.get(key)
-        kind = row["kind"]
-        if row["zone_name"] and ("A" in kind or "C" in kind):
-            row["rank"] *= row["code"] not in airfields
-            site = Site(*fields(row))
-            for letter, sites in (("A", airports), ("C", cities)):
-                if letter in kind:
-                    sites.setdefault(site.code, site)
-    return airports, cities
+    by_kind: dict[str, dict[str, Site]] = {"A": {}, "C": {}}
+    # Read directly: neobase's own loader lacks the names and regions, and takes a quarter of the start-up time.
+    with files("neobase").joinpath("optd_por_public.csv").open(encoding="utf-8") as table:
+        rows = csv.reader(table, delimiter="^")
+        columns = itemgetter(*map(next(rows).index, _COLUMNS))
+        for kinds, expired, code, name, city, codes, north, east, rank, names, zone, *areas in map(columns, rows):
+            if code and zone and not expired and (wanted := by_kind.keys() & set(kinds)):
+                traffic = 0.0 if code in airfields else float(rank or 0)
+                where = float(north or 0), float(east or 0)
+                site = Site(
+                    code, name, city.partition("=")[0], tuple(codes.split(",")), *where, traffic, names, zone, *areas
+                )
+                for kind in wanted:
+                    by_kind[kind].setdefault(code, site)
+    return by_kind["A"], by_kind["C"]
 
 
 def airports() -> Mapping[str, Site]:

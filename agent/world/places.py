@@ -4,7 +4,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Literal
@@ -108,7 +108,7 @@ def _cities() -> dict[str, Place]:
         for code in airport.city_codes:
             serving[code].append(airport)
     # Some cities have no row of their own, only their airport's.
-    unlisted = {code: replace(sites[0], name=sites[0].city) for code, sites in serving.items() if code not in cities()}
+    unlisted = {code: sites[0]._replace(name=sites[0].city) for code, sites in serving.items() if code not in cities()}
     return {
         code: Place(
             _label(city, city.name),

@@ -27,6 +27,7 @@ def away(chat):
         ("one way", "Single", ["BOS>DEN 04-09"]),
         ("the 10th", "On the 10th", ["BOS>DEN 04-10", "DEN>BOS 04-16"]),
         ("the 18th, not the 16th", "On the 18th Old the 16th", ["BOS>DEN 04-09", "DEN>BOS 04-18"]),
+        ("july, not april", "On july Old april", ["BOS>DEN 07-09", "DEN>BOS 07-16"]),
         ("a week later", "Shift +1 week", ["BOS>DEN 04-16", "DEN>BOS 04-23"]),
         ("an extra night", "Return Shift +1 day", ["BOS>DEN 04-09", "DEN>BOS 04-17"]),
         ("3 nights", "Stay 3 nights", ["BOS>DEN 04-09", "DEN>BOS 04-12"]),

@@ -34,7 +34,7 @@ WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)}|tues|weds|thurs?|{'|'.join(name[:3
 NUMBER = rf"(?P<day>{ORDINAL}|\d\d?|one(?![ -](?:way|stop))|two)"
 LEAD = rf"(?:(?:this |next |coming )?{WEEKDAY}\.?,? )?"
 YEAR = rf"(?:,? ?(?:of )?(?P<year>20[1-4]\d|'\d\d|next year|this year){NOT_COUNTING})?"
-ANY_MONTH = rf"(?:(?:next |this )?{MONTH}{YEAR}|(?P<which>this|next|the|(?<=of )) ?month)"
+ANY_MONTH = rf"(?:(?:next |this |(?:the )?month of )?{MONTH}{YEAR}|(?P<which>this|next|the|(?<=of )) ?month)"
 UNIT = r"(?P<unit>day|week|fortnight|month)s?"
 NOT_AN_ITEM = r"(?!(?:(?<=first)|(?<=second)|(?<=third)) (?:class|flight|option|leg|time|thing|stop|result|available))"
 

@@ -10,7 +10,7 @@ THROUGH = r" ?(?:-+|to|and|or|until|till?|through|thru|&) ?"
 NOT_COUNTING = (
     r"(?!%|:\d| ?(?!night flight|day (?:trip|return))"
     r"(?:[ap]\.?m|o.?clock|adult|kid|child|children|infant|baby|babies|people|person|pax|ppl|passenger"
-    r"|travell?er|seat|ticket|of us|night|day|week|month|year|bag|checked|stop|hour|hr|min|minute|city|citie)s?\b)"
+    r"|travell?er|seat|ticket|of us|night|day|week|month|year|yr|bag|checked|stop|hour|hr|min|minute|city|citie)s?\b)"
 )
 """Holds after a number that is not the count of something."""
 

@@ -9,14 +9,14 @@ from itertools import product
 from agent.understanding.recognise.carriers import SUFFIXES
 from agent.understanding.recognise.words import Phrase, misspelling_of
 from agent.understanding.spans import Span
-from agent.world.places import Place, gazetteer
+from agent.world.places import Place, gazetteer, name_key
 
 Candidates = tuple[Place, ...]
 
 WELL_KNOWN = 0.02
 """The rank from which a name is taken for a place without a "to" or "from" beside it."""
 LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", "of", "visit", "visiting"])
-NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "not", "our", "the", "you"])
+NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "mrs", "not", "our", "the", "you"])
 _GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
 _FRAGMENT = re.compile(r"^(?:of|the|de) | (?:of|the|de|airport)$")
 _BETWEEN = re.compile(r",? ?\(?|'s |,? in |[-/]")
@@ -35,7 +35,8 @@ def _named(phrase: Phrase) -> Candidates:
     if phrase.is_common and " " not in key:
         aliases = tuple(place for place in aliases if place.rank >= 5 * WELL_KNOWN and phrase.before in LEADS)
     if names and aliases and aliases[0].rank > names[0].rank and not set(aliases[0].codes) & set(names[0].codes):
-        return (aliases[0], *names)
+        # "Newcastle" is also short for a busier city; a foreign name of one does not count against a proper name.
+        return (aliases[0], *names) if key in name_key(aliases[0].site.name) or not names[0].codes else names
     return names or aliases
 
 
