@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from agent.phrases import listed
 from agent.replies.cards import Card, card, details
 from agent.shopping.demands import Judged, demands_of, judge
 from agent.shopping.ranking import PAGE, cheapest, fastest
@@ -85,8 +86,8 @@ class Listing:
         first = self.search.legs[0].date
         if results.repairs:
             wishes = list(dict.fromkeys(demand.wish.words() for demand in results.clash))
-            clash = f"these clash: {'; '.join(wishes)}" if len(wishes) > 1 else f"it comes down to one: {wishes[0]}"
-            self.remarks.append(f"No flight meets every wish, and {clash}. What would work:")
+            clash = listed(f'"{wish}"' for wish in wishes) + " together" * (len(wishes) > 1)
+            self.remarks.append(f"Nothing fits {clash}. What would work:")
             self.turn.choices = results.repairs
         elif results.unpriced:
             self.remarks.append(
@@ -113,14 +114,14 @@ class Listing:
         for call in calls:
             if number := self._number(call, shown):
                 # The list may be hours old, and this is the price that someone is about to act on.
-                listed, results = shown[number - 1], self.look_up()
+                before, results = shown[number - 1], self.look_up()
                 fresh = (
-                    next((e for e in results.matches if e.offer.flights == listed.offer.flights), None)
+                    next((e for e in results.matches if e.offer.flights == before.offer.flights), None)
                     if results
                     else None
                 )
-                was = [f"was {listed.offer.price}"] if fresh and fresh.offer.price != listed.offer.price else []
-                self.cards.append(self._card(number, fresh or listed, was if fresh else ["fare no longer confirmed"]))
+                was = [f"was {before.offer.price}"] if fresh and fresh.offer.price != before.offer.price else []
+                self.cards.append(self._card(number, fresh or before, was if fresh else ["fare no longer confirmed"]))
                 self.remarks.append(details(self.cards[-1]))
             else:
                 self.remarks.append(f"That isn't in the list, which runs from 1 to {len(shown)}.")
