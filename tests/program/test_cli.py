@@ -5,7 +5,9 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -94,3 +96,23 @@ def test_the_wheel_holds_all_the_data_and_no_training_code(tmp_path, monkeypatch
         "storage/migrations/versions/0001_users_and_watches.py",
     }
     assert not any(name.startswith(("training", "tests", "benchmarks")) for name in names)
+
+
+def test_a_model_is_fetched_from_the_hub_by_repository_and_file(run, tmp_path):
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200 if self.path == "/owner/chat/resolve/main/small.gguf" else 404)
+            for header, value in (("ETag", '"1"'), ("X-Repo-Commit", "a" * 40), ("Content-Length", "4")):
+                self.send_header(header, value)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(b"GGUF")
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        where = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path / "hub")}
+        done = run("model", "prepare", FAREBIRD_MODEL="owner/chat/small.gguf", **where)
+        hub.shutdown()
+    assert Path(done.stdout.decode().strip()).read_bytes() == b"GGUF"
