@@ -1,6 +1,6 @@
 """Everything that is kept about one user, and the port to where it is kept."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 from agent.travel.offers import Offer
 from agent.travel.profile import Profile
@@ -38,6 +38,8 @@ class Conversation(Value):
     """A watch that waits for the search to be complete."""
     watch_verb: str | None = None
     """What to do with the watch that the user has been asked to pick."""
+    awaiting: Literal["home", "erase"] | None = None
+    """What a bare place, or a yes, would be the answer to."""
     history: tuple[Snapshot, ...] = ()
     last_watch_id: int = 0
     turns: int = 0
@@ -55,6 +57,16 @@ class Account(Value):
     watches: tuple[Watch, ...] = ()
     conversation: Conversation = Conversation()
 
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(search=self.conversation.search, profile=self.profile, watches=self.watches)
+
+    def at(self, scene: Conversation) -> "Account":
+        """Back at an earlier reply, for one of its buttons. "Undo" returns to the search that was in hand."""
+        now = self.conversation
+        history = now.history if scene.search == now.search else (*now.history, self.snapshot)[-UNDO_DEPTH:]
+        return self.but(conversation=scene.but(history=history, turns=now.turns, last_watch_id=now.last_watch_id))
+
 
 class Accounts(Protocol):
     def load(self, user: str) -> Account:
@@ -62,3 +74,5 @@ class Accounts(Protocol):
 
     def save(self, user: str, before: Account, after: Account) -> None:
         """Stores what differs between the two, all of it or none."""
+
+    def erase(self, user: str) -> None: ...

@@ -1,12 +1,15 @@
-"""One turn of a conversation, from a user's text to the reply."""
+"""One turn of a conversation, from a user's text or tap to the reply."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from time import perf_counter
 from weakref import WeakValueDictionary
 from zoneinfo import ZoneInfo
 
 from agent.account import Account, Accounts
+from agent.exchange import Answer, Request
 from agent.phrases import listed
 from agent.replies.reply import Reply
 from agent.replies.small_talk import EXAMPLE
@@ -14,7 +17,7 @@ from agent.tools.act import SEARCHING, act
 from agent.tools.turn import Turn
 from agent.travel.fares import FareSource
 from agent.understanding.audit import overlooked
-from agent.understanding.calls import read_calls
+from agent.understanding.calls import Call, read_calls, tapped_calls
 from agent.understanding.message import normalise, recognise
 from agent.understanding.translator import TooLongError, Translator
 from agent.world.airports import airports
@@ -24,12 +27,18 @@ UNSURE_BELOW = 0.55
 DEMO_NOTICE = "(Demo: flights and fares are invented.)"
 
 
-def _local(now: datetime, account: Account) -> datetime:
-    """The clock in the user's own zone, or else in that of their home airport."""
-    profile = account.profile
+class _UnreadError(Exception):
+    """The text cannot be translated. The message is the reply."""
+
+
+def _local(now: datetime, account: Account, calls: Sequence[Call]) -> datetime:
+    """The clock in the user's own zone, or else in that of their home airport, or of where the trip starts."""
+    profile, search = account.profile, account.conversation.search
     if profile.zone:
         return now.astimezone(ZoneInfo(profile.zone))
-    return now.astimezone(airports()[profile.home[0]].zone) if profile.home else now
+    named = (code for call in calls if call.verb == "From" and call.value for code in call.value[0].airports())
+    code = next(iter([*profile.home, *named, *(search.legs[0].origins if search else ())]), None)
+    return now.astimezone(airports()[code].zone) if code else now
 
 
 class Agent:
@@ -38,41 +47,76 @@ class Agent:
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._registry = threading.Lock()
 
-    def answer(self, user: str, text: str, now: datetime, *, zone_known: bool = True) -> Reply:
-        """`zone_known` says that `now` is in the user's zone, and not merely in the server's."""
+    def answer(self, user: str, request: Request) -> Answer:
+        """Takes a turn and stores what it changed."""
         with self._registry:
             lock = self._locks.setdefault(user, threading.Lock())
         with lock:
             account = self._accounts.load(user)
-            reply = self._reply(account, text, now if zone_known else _local(now, account))
-            self._accounts.save(user, account, reply.account)
-        return replace(reply, closing=[*reply.closing, DEMO_NOTICE]) if self._source.is_demo else reply
+            answer = self.respond(account, request)
+            if answer.errand == "erase":
+                self._accounts.erase(user)
+            else:
+                self._accounts.save(user, account, answer.account)
+        return answer
 
-    def _reply(self, account: Account, text: str, now: datetime) -> Reply:
-        def only(line: str) -> Reply:
-            return Reply(account, [line], calls=["write"])
+    def respond(self, account: Account, request: Request) -> Answer:
+        """Takes a turn and stores nothing, so that the caller can commit it together with its reply."""
+        started = perf_counter()
+        try:
+            calls, doubt = (tapped_calls(request.calls), None) if request.calls else self._read(account, request.text)
+        except _UnreadError as why:
+            return Answer(Reply([str(why)]), account, calls=["write"])
+        understood = perf_counter()
 
+        account = account.at(request.scene) if request.scene and "#" not in request.calls else account
+        now = request.now if request.zone_known else _local(request.now, account, calls)
+        conversation = account.conversation
+        turn = Turn(
+            calls,
+            now,
+            conversation,
+            conversation.search,
+            account.profile,
+            account.watches,
+            request.address,
+            request.progress,
+        )
+        answer = act(turn, account, self._source)
+        doubts = (
+            [doubt] if doubt and {*SEARCHING, "remember", "watch_fare"} & set(answer.calls) and not turn.refused else []
+        )
+        reply = replace(
+            answer.reply,
+            opening=[f'I heard: "{request.text}"'] * request.spoken + answer.reply.opening,
+            closing=[*answer.reply.closing, *doubts, *[DEMO_NOTICE] * self._source.is_demo],
+        )
+        return replace(
+            answer,
+            reply=reply,
+            asking=[*answer.asking, *["confirmation"] * len(doubts)],
+            seconds={"understand": understood - started, "act": perf_counter() - understood},
+        )
+
+    def _read(self, account: Account, text: str) -> tuple[list[Call], str | None]:
+        """The text's calls, and a question where they may be wrong."""
         if len(text) > MAX_CHARACTERS:
-            return only(f"That's {len(text):,} characters, and I read up to {MAX_CHARACTERS:,}. Could you shorten it?")
+            raise _UnreadError(
+                f"That's {len(text):,} characters, and I read up to {MAX_CHARACTERS:,}. Could you shorten it?"
+            )
         words = normalise(text)
         if not any(character.isalnum() for character in words):
-            return only(f"I didn't find any words in that. Tell me a trip, such as {EXAMPLE}.")
-        message, conversation = recognise(words), account.conversation
+            raise _UnreadError(f"I didn't find any words in that. Tell me a trip, such as {EXAMPLE}.")
+        message = recognise(words)
         try:
-            translation = self._translator.translate(conversation.context(), message)
+            translation = self._translator.translate(account.conversation.context(), message)
         except TooLongError:
-            return only("That's more than I can take in at once. Could you split it into shorter messages?")
-
+            raise _UnreadError(
+                "That's more than I can take in at once. Could you split it into shorter messages?"
+            ) from None
         calls = read_calls(translation.line, message)
-        turn = Turn(list(calls), now, conversation, conversation.search, account.profile, account.watches)
-        reply = act(turn, account, self._source)
-        doubts = []
-        if {*SEARCHING, "remember", "watch_fare"} & set(reply.calls) and not turn.refused:
-            if unused := overlooked(message, calls):
-                quoted = listed(f'"{words}"' for words in unused)
-                doubts = [f"I didn't use {quoted}. Should I? Tell me how."]
-            elif translation.confidence < UNSURE_BELOW:
-                doubts = ['I wasn\'t sure about that one. Did I get it right? If not, say "undo".']
-        return replace(
-            reply, closing=[*reply.closing, *doubts], asking=[*reply.asking, *(["confirmation"] * bool(doubts))]
-        )
+        if unused := overlooked(message, calls):
+            quoted = listed(f'"{words}"' for words in unused)
+            return calls, f"I didn't use {quoted}. Should I? Tell me how."
+        unsure = translation.confidence < UNSURE_BELOW
+        return calls, 'I wasn\'t sure about that one. Did I get it right? If not, say "undo".' if unsure else None

@@ -23,6 +23,7 @@ from adapters.models.base import Base
 from adapters.models.files import prepare
 from adapters.models.translators import TunedTranslator
 from agent.agent import Agent
+from agent.exchange import Request
 from agent.understanding.message import Message
 from agent.understanding.prompt import Context, prompt
 from agent.understanding.translator import Translation
@@ -122,7 +123,7 @@ def decoding(dialogues: Path, sample: int | None = None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         agent = Agent(both, DemoFares(), SqlAccounts(open_database(f"sqlite:///{folder}/db")))
         for line in _turns(dialogues, sample):
-            agent.answer(line["user"], line["text"], datetime.fromisoformat(line["now"]))
+            agent.answer(line["user"], Request(datetime.fromisoformat(line["now"]), line["text"]))
     fast, slow = (_report(name, [pair[at] for pair in both.times]) for at, name in enumerate(("farebird", "stock")))
     typer.echo(f"{slow / fast:.1f} times faster; the same line in {both.agreed} of {len(both.times)}")
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from grammars.gbnf import SLOTS
 
 _PREFIX = r"Out|Return|Both|Leg \d|Always|Also|Land"
-_VERB = "|".join(SLOTS)
+_ONLY_ON_BUTTONS = ("Choose", "Start")
+_VERB = "|".join([*SLOTS, *_ONLY_ON_BUTTONS])
 _CLAUSE = re.compile(rf"((?: (?:{_PREFIX}))*) ({_VERB})\b(.*?)(?= (?:{_PREFIX}|{_VERB})\b|$)")
 
 

@@ -1,7 +1,10 @@
+import os
 from datetime import datetime
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import create_engine, make_url
 
 from adapters.chat.protocol import as_json
 from adapters.fares.cached import CachedFares
@@ -9,6 +12,7 @@ from adapters.fares.demo import DemoFares
 from adapters.models.files import prepare
 from adapters.models.translators import TunedTranslator
 from agent.agent import Agent
+from agent.exchange import Request
 from agent.understanding.translator import Translation
 from bot.settings import Settings
 from grammars.clauses import parse
@@ -39,17 +43,49 @@ class Chat:
         accounts = SqlAccounts(open_database(database))
         self.agent = Agent(translator or self.script, CachedFares(source or DemoFares()), accounts)
         self.now = MONDAY
+        self.address = None
 
     def say(self, text, calls=None, user="ana"):
         """`calls` are written as in training/examples, and are only needed without the real model."""
         if calls:
             self.script.line = render(locate("any", text, parse(calls)))[1]
-        return as_json(self.agent.answer(user, text, datetime.fromisoformat(self.now)))
+        return self._ask(user, text=text)
+
+    def tap(self, label, answer=None, user="ana"):
+        """Taps the first button whose label starts so, on the last answer or on an earlier one."""
+        answer = answer or self.answer
+        rows = [*(part.buttons for part in (*answer.reply.cards, *answer.reply.sections)), *answer.reply.buttons]
+        button = next(button for row in rows for button in row if button.label.startswith(label))
+        return self._ask(user, calls=button.calls, scene=answer.scene)
+
+    def _ask(self, user, **request):
+        self.answer = self.agent.answer(
+            user, Request(datetime.fromisoformat(self.now), address=self.address, **request)
+        )
+        return as_json(self.answer)
 
 
 @pytest.fixture
 def database(tmp_path):
     return f"sqlite:///{tmp_path}/farebird.db"
+
+
+@pytest.fixture
+def postgresql():
+    """The address of an empty database on the server that TEST_POSTGRESQL_URL names."""
+    if not (server := os.environ.get("TEST_POSTGRESQL_URL")):
+        pytest.skip("TEST_POSTGRESQL_URL is not set; .ci/run starts a server and sets it")
+    name, engine = f"test_{uuid4().hex}", create_engine(server, isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
+@pytest.fixture(params=["database", "postgresql"], ids=["sqlite", "postgresql"])
+def each_database(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
@@ -64,7 +100,7 @@ def model_path():
 
 @pytest.fixture(scope="session")
 def translator(model_path):
-    return TunedTranslator(model_path, threads=2)
+    return TunedTranslator(model_path, Settings().threads)
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
 from adapters.chat.protocol import Json, as_json
 from agent.agent import Agent
+from agent.exchange import Request
 
 MAX_LINE_BYTES = 1 << 20
 
@@ -55,7 +56,9 @@ def _answer(agent: Agent, raw: bytes | None, clock: Callable[[], datetime]) -> J
     except ValidationError as error:
         return {"error": "; ".join(f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())}
     try:
-        return as_json(agent.answer(line.user, line.text, line.now or clock(), zone_known=line.now is not None))
+        return as_json(
+            agent.answer(line.user, Request(line.now or clock(), line.text, zone_known=line.now is not None))
+        )
     except Exception:
         log.exception("A turn failed")
         return {"error": "something went wrong on our side, and nothing was changed"}

@@ -5,8 +5,8 @@ from datetime import time
 from decimal import Decimal
 from typing import Any
 
+from agent.exchange import Answer
 from agent.replies.cards import Card
-from agent.replies.reply import Reply
 from agent.travel.offers import Segment
 from agent.travel.profile import Profile
 from agent.travel.search import Filters, Leg, Search
@@ -61,7 +61,7 @@ def _search(search: Search, profile: Profile) -> Json:
     }
 
 
-def _watch(watch: Watch, profile: Profile) -> Json:
+def watch_json(watch: Watch, profile: Profile) -> Json:
     below = watch.threshold.below
     return {
         "id": watch.id,
@@ -85,7 +85,7 @@ def _segment(segment: Segment) -> Json:
     }
 
 
-def _offer(card: Card) -> Json:
+def offer_json(card: Card) -> Json:
     return {
         "price": float(card.offer.price.amount),
         "currency": card.offer.price.currency,
@@ -97,15 +97,15 @@ def _offer(card: Card) -> Json:
     }
 
 
-def as_json(reply: Reply) -> Json:
-    profile, search = reply.account.profile, reply.account.conversation.search
+def as_json(answer: Answer) -> Json:
+    reply, profile, search = answer.reply, answer.account.profile, answer.account.conversation.search
     return {
         "text": reply.text,
-        "calls": reply.calls,
-        "asking": reply.asking,
+        "calls": answer.calls,
+        "asking": answer.asking,
         "search": search and _search(search, profile),
         "profile": _filters(profile.filters) | _present(home=profile.home, cabin=profile.cabin, zone=profile.zone),
-        "watches": [_watch(watch, profile) for watch in reply.account.watches],
-        "offers": [_offer(card) for card in reply.cards],
-        "repairs": [{"text": repair.text, "changes": list(repair.changes)} for repair in reply.repairs],
+        "watches": [watch_json(watch, profile) for watch in answer.account.watches],
+        "offers": [offer_json(card) for card in reply.cards],
+        "repairs": [{"text": repair.text, "changes": list(repair.changes)} for repair in answer.repairs],
     }

@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from agent.agent import Agent
+from agent.exchange import Request
 from agent.replies.cards import Card
 from agent.replies.reply import Reply
 from agent.replies.small_talk import EXAMPLE
@@ -79,7 +80,7 @@ def chat(agent: Agent, user: str, clock: Callable[[], datetime]) -> None:
             return
         try:
             with console.status("Looking"):
-                reply = agent.answer(user, text, clock(), zone_known=False)
+                reply = agent.answer(user, Request(clock(), text, zone_known=False)).reply
         except KeyboardInterrupt:
             console.print("Stopped.\n")
         except Exception:

@@ -14,6 +14,7 @@ MOST_OFFERS = 20_000
 class CachedFares:
     def __init__(self, source: FareSource) -> None:
         self.name, self.is_demo, self.calls_per_search = source.name, source.is_demo, source.calls_per_search
+        self.calls_at_once = source.calls_at_once
         self.booking_link = source.booking_link
         self._source = source
         self._answers: LRUCache[FareQuery, tuple[datetime, Fares]] = LRUCache(

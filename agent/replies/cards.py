@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from agent.phrases import counted, day, length, listed
+from agent.replies.buttons import Button
 from agent.shopping.demands import Judged
 from agent.travel.offers import Journey, Offer, Segment
 from agent.wishes.carriers import airline_name
@@ -29,6 +30,7 @@ class Card:
     """Filter keys."""
     links: tuple[str, ...]
     """One for each ticket."""
+    buttons: tuple[Button, ...] = ()
 
     def __str__(self) -> str:
         head = f"{self.number}. {self.offer.price}"

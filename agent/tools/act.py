@@ -1,6 +1,7 @@
 """Runs one message's calls through the tools, in the one order that lets each see the effect of those before."""
 
 from agent.account import UNDO_DEPTH, Account, Snapshot
+from agent.exchange import Answer
 from agent.replies.reply import Reply
 from agent.replies.summary import question, search_words
 from agent.shopping.ranking import cheapest
@@ -85,14 +86,14 @@ def _focus(turn: Turn, is_asking: bool) -> Focus | None:
 
 def _history(turn: Turn, account: Account, undid: bool) -> tuple[Snapshot, ...]:
     history = turn.before.history
-    start = Snapshot(search=turn.before.search, profile=account.profile, watches=account.watches)
+    start = account.snapshot
     if undid:
         history, start = history[:-1], history[-1]
     changed = start != Snapshot(search=turn.search, profile=turn.profile, watches=turn.watches)
     return (*history, start)[-UNDO_DEPTH:] if changed else history
 
 
-def act(turn: Turn, account: Account, source: FareSource) -> Reply:
+def act(turn: Turn, account: Account, source: FareSource) -> Answer:
     before = account.conversation
     undid = _change(turn)
     search, listing, closing, asking = turn.search, None, [], []
@@ -125,13 +126,23 @@ def act(turn: Turn, account: Account, source: FareSource) -> Reply:
             history=_history(turn, account, undid),
             last_watch_id=max([before.last_watch_id, *(watch.id for watch in turn.watches)]),
         )
-    return Reply(
-        Account(profile=turn.profile, watches=turn.watches, conversation=conversation),
+    reply = Reply(
         opening=turn.notes,
         summary=search_words(search, turn.profile, turn.today) if search and about_search else None,
         cards=listing.cards if listing else [],
+        sections=turn.sections,
         closing=closing,
+        hints=turn.hints,
+        buttons=turn.buttons,
+        pictures=turn.pictures,
+        files=turn.files,
+        private=turn.private,
+    )
+    return Answer(
+        reply,
+        Account(profile=turn.profile, watches=turn.watches, conversation=conversation),
         calls=turn.tools or ["write"],
         asking=asking,
         repairs=listing.results.repairs if listing and listing.results and turn.choices else [],
+        errand=turn.errand,
     )

@@ -74,6 +74,8 @@ def go_back(turn: Turn) -> bool:
 def _chosen(turn: Turn) -> int | None:
     if not turn.before.choices:
         return None
+    if tapped := turn.take("Choose"):
+        return int(tapped[0].word)
     # The model cannot see whether the numbers on screen are flights or choices.
     numbered = (call for call in turn.calls if call.verb in ("Pick", "Show") and call.word.isdigit())
     if not turn.before.shown and (pick := next(numbered, None)):

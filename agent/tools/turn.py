@@ -1,9 +1,16 @@
 """One message being acted on: its calls, the state that they change, and what the reply has to say."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import Literal
 
 from agent.account import Choice, Conversation
+from agent.address import Address
+from agent.exchange import Errand
+from agent.replies.attachments import File, Picture
+from agent.replies.buttons import Button
+from agent.replies.reply import Section
 from agent.travel.profile import Profile
 from agent.travel.search import Search
 from agent.travel.watch import Threshold, Watch
@@ -20,6 +27,8 @@ class Turn:
     search: Search | None
     profile: Profile
     watches: tuple[Watch, ...]
+    address: Address | None = None
+    progress: Callable[[str], None] = lambda _: None
     tools: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     refused: bool = False
@@ -28,6 +37,19 @@ class Turn:
     wanted_watch: Threshold | None = None
     """A watch to make as soon as the search is complete."""
     watch_verb: str | None = None
+    awaiting: Literal["home", "erase"] | None = None
+    errand: Errand | None = None
+    sections: list[Section] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+    buttons: list[list[Button]] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)
+    private: bool = False
+    """Whether the reply shows the profile or the watches, and so must not go to a group."""
+
+    @property
+    def in_group(self) -> bool:
+        return self.address is not None and self.address.surface == "group"
 
     @property
     def today(self) -> date:

@@ -65,6 +65,10 @@ class FareSource(Protocol):
     def calls_per_search(self) -> int:
         """How many queries one message may cost."""
 
+    @property
+    def calls_at_once(self) -> int:
+        """How many threads can usefully ask at the same time."""
+
     def fares(self, query: FareQuery, now: datetime) -> Fares:
         """Raises FaresUnavailableError where the source cannot answer."""
 

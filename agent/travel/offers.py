@@ -87,6 +87,10 @@ class Offer:
     leg_prices: tuple[Money, ...] = ()
     """Each leg's price, where the legs are separate tickets."""
     converted_from: Money | None = None
+    seen: datetime | None = None
+    """When the source gave this price."""
+    invented: bool = False
+    """A source's test fare, which nobody can buy."""
 
     @property
     def minutes(self) -> int:

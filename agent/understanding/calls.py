@@ -55,3 +55,8 @@ def read_calls(line: str, message: Message) -> list[Call]:
             word = str(int(word) // 12)
         calls.append(Call(clause.verb, word, mention, clause.prefixes))
     return calls
+
+
+def tapped_calls(line: str) -> list[Call]:
+    """A button's calls, which have words for values and no spans."""
+    return [Call(clause.verb, clause.value, None, clause.prefixes) for clause in parse(line)]

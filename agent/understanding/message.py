@@ -69,6 +69,8 @@ class Message:
     shown: str
     mentions: tuple[Mention, ...]
     """In the order of the message."""
+    text: str
+    """What it was recognised in."""
 
     def grammar(self) -> str:
         texts = defaultdict(list)
@@ -152,4 +154,5 @@ def recognise(text: str, keep_typed: Callable[[Span], bool] = lambda _: False) -
         tuple(
             Mention(s, stand_ins.get((s.start, s.end), lower[s.start : s.end]), text[s.start : s.end]) for s in spans
         ),
+        text,
     )

@@ -15,7 +15,6 @@ from hatchling.build import build_wheel
 from rich.console import Console
 
 from adapters.chat.terminal import draw
-from agent.account import Account
 from agent.replies.reply import Reply
 from tests.fares.google_server import recording
 
@@ -57,7 +56,7 @@ def test_each_unreadable_line_gets_an_error_and_the_next_is_served(run):
 
 def test_the_terminal_keeps_text_as_text():
     console = Console(record=True, file=io.StringIO())
-    draw(console, Reply(Account(), ["[bold]Air[/]"], summary="[/red]", closing=[":smile:"]))
+    draw(console, Reply(["[bold]Air[/]"], summary="[/red]", closing=[":smile:"]))
     assert console.export_text().split() == ["bot>", "[bold]Air[/]", "[/red]", ":smile:"]
 
 

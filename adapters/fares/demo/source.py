@@ -22,6 +22,7 @@ class DemoFares:
     name = _SOURCE
     is_demo = True
     calls_per_search = 40
+    calls_at_once = 1
 
     def fares(self, query: FareQuery, now: datetime) -> Fares:
         terms = (query.party, query.cabin, query.terms, period_of(now))

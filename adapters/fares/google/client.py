@@ -24,6 +24,7 @@ class GoogleFares:
     name = SOURCE
     is_demo = False
     calls_per_search = 5
+    calls_at_once = 4
 
     def __init__(
         self,

@@ -1,15 +1,9 @@
-"""The database's tables. JSON columns hold the values of `agent.travel` and `agent.account`, by their field names."""
+"""Users and their watches."""
 
-from typing import Any
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
 
-from sqlalchemy import JSON, ForeignKey, Text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
-
-Json = dict[str, Any]
-
-
-class Table(DeclarativeBase):
-    type_annotation_map = {Json: JSON, str: Text}  # noqa: RUF012
+from storage.tables.base import Json, Table
 
 
 class UserRow(Table):

@@ -1,0 +1,1 @@
+"""Sources of stays, restaurants, sights and roads."""

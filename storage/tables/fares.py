@@ -1,0 +1,1 @@
+"""The fare cache and the sources' budgets."""
