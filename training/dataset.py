@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -19,8 +20,8 @@ from grammars.gbnf import SLOTS
 from training import swaps
 from training.corpora import sgd_examples
 from training.labels import Example, UnreachableError, render, written_examples
+from training.phrasebook import composed_requests
 
-LONG = 130
 ROUTE = {"From", "To", "Place", "Old", "On", "Back", "Until", "Then", "Stay", "Swap", "Shift", "Single", "Round"}
 GROUPS = (
     {"After", "Before", "At"},
@@ -31,6 +32,8 @@ GROUPS = (
 )
 """Clauses that can be added to a message which has none from the same group."""
 WISHES = set().union(*GROUPS)
+PLAN_GROUPS = ({"Room"}, {"Rule"}, {"Eat"}, {"See"}, {"Stars"}, {"Go", "Avoid"})
+PLAN_WISHES = set().union(*PLAN_GROUPS)
 COUNTED = {"Adults", "Kids", "Infants", "Age", "Bags", "Party", "Pick", "Show", "Percent", "Cities"}
 JOINTS = (", ", ", ", ", ", ". ", ". ", " and ", ", and ", " ", " - ", "; ", ", also ", " but ", ". oh and ")
 OPENINGS = (
@@ -65,7 +68,7 @@ ASKS = (
 def _joined(first: Example, second: Example, random: Random) -> Example:
     head = first.text.rstrip(".!,") + (" " if first.text.endswith("?") else random.choice(JOINTS))
     moved = (replace(x, start=x.start + len(head), end=x.end + len(head)) if x.end else x for x in second.labels)
-    context = second.context if first.context == "any" and not first.verbs & ROUTE else first.context
+    context = second.context if first.context == "any" and not first.verbs & {"Plan", *ROUTE} else first.context
     return Example(context, head + second.text, (*first.labels, *moved))
 
 
@@ -73,8 +76,8 @@ def _goes_with(example: Example, extra: Example) -> bool:
     prefixes = {prefix for label in extra.labels for prefix in label.clause.prefixes}
     two_legs = example.context == "round" or example.verbs & {"Back", "Stay"}
     return (
-        not any(example.verbs & group and extra.verbs & group for group in GROUPS)
-        and (extra.context in ("trip", "any") or bool(extra.context == "round" and two_legs))
+        not any(example.verbs & group and extra.verbs & group for group in (*GROUPS, *PLAN_GROUPS))
+        and (extra.context in ("trip", "any", "plan") or bool(extra.context == "round" and two_legs))
         # Past a return or a standing wish, a bare wish could be meant for that.
         and not (example.verbs & {"Back", "Then"} and extra.verbs & GROUPS[0] and not prefixes - {"Land"})
         and not (any(set(x.clause.prefixes) - {"Land"} for x in example.labels) and not prefixes - {"Land"})
@@ -82,13 +85,19 @@ def _goes_with(example: Example, extra: Example) -> bool:
     )
 
 
-def _composed(example: Example, extras: Sequence[Example], random: Random) -> Example:
-    if not example.verbs <= ROUTE | WISHES or len(example.text) > 90:
+def _composed(example: Example, extras: Sequence[Example], plan_extras: Sequence[Example], random: Random) -> Example:
+    if "Plan" in example.verbs or (example.context == "plan" and example.verbs <= ROUTE | WISHES | PLAN_WISHES):
+        extras = plan_extras
+    elif not example.verbs <= ROUTE | WISHES or len(example.text) > 90:
         return example
     for _ in range(random.choice((0, 0, 0, 1, 1, 2))):
         extra = random.choice(extras)
         if _goes_with(example, extra):
-            leads = random.random() < 0.12 and not any(x.clause.prefixes for x in extra.labels)
+            leads = (
+                random.random() < 0.12
+                and "Plan" not in example.verbs
+                and not any(x.clause.prefixes for x in extra.labels)
+            )
             example = (
                 replace(_joined(extra, example, random), context=example.context)
                 if leads
@@ -175,9 +184,11 @@ def _context(example: Example, random: Random) -> Context:
         return Context("new", "profile" if random.random() < 0.12 else None)
     focuses: dict[str, Focus] = {"watch": "watch", "profile": "profile", "offer": "offer", "plan": "plan"}
     if kind in focuses:
-        return Context("new" if kind == "profile" and random.random() < 0.6 else shape, focuses[kind])
+        return Context("new" if kind in ("profile", "plan") and random.random() < 0.5 else shape, focuses[kind])
     shape = "round" if kind == "round" else "multi" if kind == "multi" else shape
     roll = random.random()
+    if roll > 0.92 and (kind in ("any", "round") or wishes_only):
+        return Context(shape, "plan")
     if roll < 0.15 and (kind == "any" or wishes_only or example.verbs <= {"From", "To", "On", "Back"}):
         asks = random.choice(ASKS)
         return Context(shape, None, (*asks, "return") if shape == "round" and "date" in asks else asks)
@@ -190,6 +201,7 @@ def _context(example: Example, random: Random) -> Context:
 def _rows(examples: Sequence[Example], count: int, random: Random) -> Iterator[dict[str, str]]:
     extras = [x for x in examples if x.verbs <= WISHES and len(x.text) < 45 and x.context in ("trip", "round", "any")]
     extras = [x for x in extras if not x.verbs & {"Drop", "Allow"} or random.random() < 0.3]
+    plan_extras = [x for x in examples if x.verbs <= PLAN_WISHES and x.context == "plan"]
     remarks = [
         x
         for x in examples
@@ -200,10 +212,9 @@ def _rows(examples: Sequence[Example], count: int, random: Random) -> Iterator[d
     made = 0
     while True:
         for original in random.sample(examples, len(examples)):
-            # A long message costs as much to learn from as five short ones, and few people write them.
-            if len(original.text) > LONG and random.random() < 0.6:
-                continue
-            example = _noisy(_swapped(_chatty(_composed(original, extras, random), remarks, random), random), random)
+            example = _noisy(
+                _swapped(_chatty(_composed(original, extras, plan_extras, random), remarks, random), random), random
+            )
             try:
                 message, line = render(example, keep_typed=lambda _: random.random() < 0.03)
             except UnreachableError:
@@ -228,8 +239,18 @@ def _thinned(examples: Iterator[Example], random: Random) -> list[Example]:
     return kept
 
 
-def build(folder: Path, corpora: Path | None = None, rows: int = 100_000, seed: int = 0) -> None:
-    """Writes train.jsonl, and held_out.jsonl from messages that it does not use."""
+def build(
+    folder: Path,
+    corpora: Path | None = None,
+    rows: int = 130_000,
+    seed: int = 0,
+    composed: int = 1000,
+    stress: list[str] | None = None,
+) -> None:
+    """Writes train.jsonl, and held_out.jsonl from messages that it does not use.
+
+    `composed` requests come from the phrasebook. Each `stress` names example files, as a glob, to use once more.
+    """
     random = Random(seed)
     examples = [*written_examples(), *(_thinned(sgd_examples(corpora), random) if corpora else ())]
     folder.mkdir(parents=True, exist_ok=True)
@@ -238,6 +259,8 @@ def build(folder: Path, corpora: Path | None = None, rows: int = 100_000, seed: 
             message, line = render(example)
             row = {"prompt": prompt(_context(example, random), message.shown), "line": line}
             print(json.dumps(row), file=out)
+    examples += [x for files in stress or () for x in written_examples(files)]
+    examples += islice(composed_requests(random), composed)
     partial = folder / "train.partial"
     with partial.open("w", encoding="utf-8") as out:
         for row in _rows([x for x in examples if not x.is_held_out], rows, random):

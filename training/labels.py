@@ -108,16 +108,16 @@ def render(example: Example, keep_typed: Callable[[Span], bool] = lambda _: Fals
     return message, "".join(map(str, clauses))
 
 
-def written_lines() -> Iterator[tuple[str, str, str]]:
+def written_lines(files: str = "*") -> Iterator[tuple[str, str, str]]:
     """Context, message and clauses of each line in examples/."""
-    for path in sorted(EXAMPLES.glob("*.txt")):
+    for path in sorted(EXAMPLES.glob(f"{files}.txt")):
         for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
             context, text, clauses = (part.strip() for part in line.split("|"))
             yield context, text, clauses
 
 
-def written_examples() -> Iterator[Example]:
-    for context, text, clauses in written_lines():
+def written_examples(files: str = "*") -> Iterator[Example]:
+    for context, text, clauses in written_lines(files):
         try:
             yield locate(context, text, parse(clauses))
         except UnreachableError:

@@ -6,6 +6,7 @@ from functools import cache
 from random import Random
 
 from agent.understanding.recognise.dates import MONTHS, WEEKDAYS
+from agent.understanding.recognise.measures import CUISINES
 from agent.understanding.text import common_words
 from agent.world.airlines import airlines
 from agent.world.places import gazetteer
@@ -61,7 +62,7 @@ def aircraft(_: str, random: Random) -> str:
 
 
 def date(old: str, random: Random) -> str:
-    if random.random() < 0.75 or not re.search(r"\d.*[a-z]{3}|[a-z]{3}.*\d|day$", old):
+    if random.random() < 0.75 or re.search(r"20\d\d", old) or not re.search(r"\d.*[a-z]{3}|[a-z]{3}.*\d|day$", old):
         return old
     day = random.randint(1, 28)
     ordinal = {1: "1st", 2: "2nd", 3: "3rd", 21: "21st", 22: "22nd", 23: "23rd"}.get(day, f"{day}th")
@@ -100,6 +101,10 @@ def amount(old: str, random: Random) -> str:
     )
 
 
+def cuisine(_: str, random: Random) -> str:
+    return random.choice(re.findall(r"(?<![^|])[a-z]+(?![^|])", CUISINES)[: random.choice((9, 60))])
+
+
 def counted(old: str, random: Random) -> str:
     return re.sub(r"^[2-9](?= ?[ndh])", str(random.randint(2, 12)), old)
 
@@ -111,6 +116,7 @@ SWAPS: dict[str, Callable[[str, Random], str]] = {
     "date": date,
     "time": time,
     "amount": amount,
+    "cuisine": cuisine,
     "stay": counted,
     "length": counted,
 }

@@ -20,7 +20,7 @@ Row = tuple[list[int], int]
 Batch = list[list[Row]]
 
 END = 2
-WIDTHS = (64, 128)
+WIDTHS = (64, 160, 320)
 SPARE_PACKS = 4
 BATCH_TOKENS = 640
 WARM_UP_STEPS = 10
@@ -86,7 +86,7 @@ def main(
     work: Path,
     corpora: Path | None = None,
     base: str = "135M",
-    rows: int = 100_000,
+    rows: int = 130_000,
     rate: float = 2e-3,
     start_from: Path | None = None,
 ) -> None:

@@ -59,6 +59,17 @@ def _year(match: Match, calendar: Calendar) -> int | None:
     return 2000 + int(said[-2:]) if said else None
 
 
+_LATER_YEAR = re.compile(
+    rf"[^.?!$]{{0,45}}?(?:\b{MONTH}\b[^.?!$]{{0,6}}|\d(?:st|nd|rd|th)?),? (?P<year>20[1-4]\d)\b{NOT_COUNTING}"
+)
+
+
+def _shared_year(match: Match) -> int | None:
+    """In "December 28 to January 3, 2028", the year is said once for both."""
+    later = _LATER_YEAR.match(match.string, match.end())
+    return later and int(later["year"]) - bool(later["month"] and _month(later) < _month(match))
+
+
 def _in_month(match: Match, part: Callable[[Days], Days]) -> When:
     """Some days of the month that `ANY_MONTH` matched. With no year, they are the next to come."""
 
@@ -109,7 +120,7 @@ def _numeric(match: Match) -> When:
 @dates.reads(rf"{LEAD}{MONTH}(?: the |[ -])?{NUMBER}{NOT_COUNTING}{NOT_AN_ITEM}{YEAR}", stand_ins="day")
 def _day_and_month(match: Match) -> When:
     def when(calendar: Calendar) -> Days:
-        days = calendar.day_of(_month(match), number(match["day"]), _year(match, calendar))
+        days = calendar.day_of(_month(match), number(match["day"]), _year(match, calendar) or _shared_year(match))
         if match["weekday"] and weekday_number(match["weekday"]) != days.first.weekday():
             return replace(days, remark=f"{days.first.day} {days.first:%B} is a {days.first:%A}; I went by the date.")
         return days
@@ -125,6 +136,13 @@ def _range_start(match: Match) -> When | None:
     day = number(match["day"])
     month = (_month(match) - 1 - (day > number(match["end"]))) % 12 + 1
     return lambda calendar: calendar.day_of(month, day, _year(match, calendar))
+
+
+@dates.reads(rf"(?:the )?(?P<day>{ORDINAL}|\d\d?),? (?P<year>20[1-4]\d){NOT_COUNTING}", stand_ins="day")
+def _range_end(match: Match) -> When | None:
+    """The "20, 2027" of "March 13-20, 2027"."""
+    start = re.search(rf"\b{MONTH} (?:the )?\d\w*(?:, \d\w*)*,?{THROUGH}$", match.string[: match.start()])
+    return start and (lambda calendar: calendar.day_of(_month(start), number(match["day"]), int(match["year"])))
 
 
 @dates.reads(rf"{LEAD}(?:the )?{NUMBER} (?:of )?(?P<which>this|next) month", stand_ins="day")

@@ -30,18 +30,22 @@ ZONES = {
 CUISINES = (
     "american|chinese|french|indian|italian|japanese|korean|mediterranean|mexican|thai|greek|spanish|turkish|lebanese"
     "|vietnamese|ethiopian|peruvian|moroccan|portuguese|german|cuban|brazilian|caribbean|cajun|creole|southern|tex.mex"
-    "|malay(?:sian)?|indonesian"
+    "|malay(?:sian)?|indonesian|polish|persian|georgian|nepal(?:i|ese)|hawaiian|colombian|egyptian|filipino|irish|british"
+    "|argentin(?:e|ian)|jamaican|pakistani|afghan|russian|cantonese|sichuan|african|european|soul food|paella|dumplings"
     "|middle eastern|asian|local|seafood|sushi|ramen|pizza|pasta|tapas|tacos?|bbq|barbecue|steak(?:house)?s?|burgers?"
     "|curry|dim sum|vegan|vegetarian|halal|kosher|street food|fast food|desserts?|bakery|bakeries|cafes?"
 )
 SIGHTS = (
-    "(?:art |science |history )?museums?|(?:art )?galler(?:y|ies)|(?:national |theme |amusement |water )?parks?"
-    "|(?:botanical )?gardens?|beach(?:es)?|castles?|palaces?|church(?:es)?|cathedrals?|temples?|shrines?|mosques?"
-    "|(?:ancient |roman )?ruins|monuments?|landmarks?|histor(?:y|ic|ical)(?: sites?)?|zoos?|aquariums?|markets?"
+    "(?:(?:modern )?art |science |history |heritage )?museums?|(?:art )?galler(?:y|ies)|(?:botanic(?:al)? )?gardens?"
+    "|(?:national |state |city |theme |amusement |water |wildlife |memorial )?parks?|beach(?:es)?|castles?|palaces?"
+    "|(?:catholic |anglican |orthodox )?church(?:es)?|(?:buddhist |hindu )?temples?|cathedrals?|shrines?|mosques?"
+    "|synagogues?|(?:war )?memorials?|sculptures?|statues?|bridges?|towers?|observation decks?|(?:shopping )?malls?"
+    "|nature (?:p?reserves?)|planetariums?|distiller(?:y|ies)|spas?|stadiums?|caves?|islands?|tourist attractions?"
+    "|(?:ancient |roman )?ruins|monuments?|(?:historic(?:al)? )?landmarks?|histor(?:y|ic|ical)(?: sites?)?|zoos?|aquariums?|markets?"
     "|nightlife|live music|theat(?:er|re)s?|architecture|art|nature|hik(?:es?|ing)(?: trails?)?|waterfalls?|lakes?"
     "|mountains?|viewpoints?|winer(?:y|ies)|vineyards?|brewer(?:y|ies)|shopping|old towns?"
-    "|forts?|souks?|bazaars?|pubs?|(?:jazz |night ?)?clubs?|hot springs|glaciers?|lighthouses?|librar(?:y|ies)"
-    "|street art"
+    "|forts?|souks?|bazaars?|pubs?|(?:jazz |night ?)?clubs?|hot springs|glaciers?|lighthouses?"
+    "|(?:public )?librar(?:y|ies)|street art"
     "|battlefields?|archaeolog(?:y|ical sites?)|concerts?(?: halls?)?|arcades?|flamenco"
 )
 
@@ -58,7 +62,7 @@ sights = Patterns("sight")
 
 
 @stays.reads(
-    rf"(?:(?P<least>{COUNT}){THROUGH})?(?P<most>{COUNT})[ -]?(?:full |whole )?"
+    rf"(?:(?P<least>{COUNT}){THROUGH})?(?P<most>{COUNT})(?:ish)?[ -]?(?:full |whole )?"
     r"(?P<unit>nights?|nites?|nts?|n|days?|d|weeks?|wks?|fortnight|months?)(?P<half> and a half)?"
 )
 def _stay(match: Match) -> tuple[int, int]:
