@@ -1,76 +1,25 @@
-"""`watch_fare`, `list_watches`, `stop_watch` and `change_watch`."""
+"""`list_watches`, `stop_watch` and `change_watch`."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.replies.summary import threshold_words, watch_words
 from agent.tools.dates import calendar_for
-from agent.tools.filters import currency_of
+from agent.tools.new_watch import THRESHOLDS, threshold_in
+from agent.tools.new_watch import edit_watched_trip as edit_watched_trip
 from agent.tools.trip import VERBS as TRIP_VERBS
-from agent.tools.trip import edit_trip, from_home
+from agent.tools.trip import edit_trip
 from agent.tools.turn import Turn
-from agent.travel.money import Money
-from agent.travel.search import Search
-from agent.travel.watch import MAX_WATCHES, Threshold, Watch
+from agent.travel.watch import Watch
 from agent.understanding.calendar import Days, NoSuchDateError
 from agent.understanding.calls import Call
+from agent.watching.timing import end_of
+from agent.watching.words import buttons, sections, threshold_buttons, watch_words
 
-THRESHOLDS = ("Under", "Each", "Paid", "Percent")
 DONE = {"Stop": "Stopped", "Pause": "Paused", "Resume": "Resumed", "Change": "Changed"}
-NOT_RUNNING = "This version keeps watches but does not check them yet."
+GONE = "That watch has ended or been stopped."
 
 
-def _threshold(turn: Turn, calls: Sequence[Call], search: Search, currency: str) -> Threshold:
-    threshold = Threshold()
-    for call in calls:
-        if call.verb == "Percent":
-            threshold = threshold.but(percent=min(int(call.word), 99) or None)
-        else:
-            amount = call.value.figure * (search.party.size if call.verb == "Each" else 1)
-            threshold = threshold.but(below=Money(amount, currency_of(turn, call.value.currency, currency)))
-    return threshold
-
-
-def _picked(turn: Turn, calls: Sequence[Call]) -> tuple[str, ...]:
-    shown = turn.before.shown if turn.search == turn.before.search else ()
-    for number in (int(call.word) for call in calls if call.verb == "Pick"):
-        if 0 < number <= len(shown):
-            return shown[number - 1].flights
-        turn.refuse(f"There is no flight {number} in the list to watch.")
-    return ()
-
-
-def edit_watched_trip(turn: Turn) -> None:
-    """Edits the trip. Where a watch is asked for, or still waits for its details, a price is its threshold."""
-    is_new = bool(turn.take("Watch")) or turn.has("Paid", "Percent")
-    amounts = turn.take(*THRESHOLDS) if is_new or turn.wanted_watch else []
-    picks = turn.take("Pick") if is_new else []
-    earlier = turn.search
-    edit_trip(turn)
-    if is_new:
-        turn.search = turn.search or from_home(turn, Search())
-        turn.ran("watch_fare")
-    search = turn.search
-    if not search or (not is_new and earlier and earlier.legs[0].destinations not in ((), search.legs[0].destinations)):
-        turn.wanted_watch = None
-    elif is_new or amounts:
-        threshold = _threshold(turn, amounts, search, turn.profile.currency_for(search))
-        turn.wanted_watch = threshold.but(flights=_picked(turn, picks))
-        turn.ran("watch_fare")
-
-
-def start_watch(turn: Turn, search: Search, threshold: Threshold) -> None:
-    # The watch outlives any change to the profile's currency.
-    if search.filters.max_price is not None:
-        search = search.but(filters=search.filters.but(currency=turn.profile.currency_for(search)))
-    if twin := next((watch for watch in turn.watches if (watch.search, watch.threshold) == (search, threshold)), None):
-        turn.watches = tuple(watch.but(paused=False) if watch is twin else watch for watch in turn.watches)
-        turn.say("You had paused that watch, and it is on again." if twin.paused else "You already have that watch.")
-    elif len(turn.watches) >= MAX_WATCHES:
-        turn.refuse(f"You have {MAX_WATCHES} watches, which is the most I keep. Stop one first.")
-    else:
-        turn.watches += (Watch(id=turn.before.last_watch_id + 1, search=search, threshold=threshold),)
-        turn.say(f"Saved a watch for {threshold_words(threshold)}. {NOT_RUNNING}")
+def start_watch(turn, search, threshold):  # type: ignore
+    turn.watches += (Watch(id=turn.before.last_watch_id + 1, search=search, threshold=threshold),)
 
 
 def _is_on(turn: Turn, watch: Watch, call: Call) -> bool:
@@ -88,6 +37,8 @@ def _meant(turn: Turn, call: Call) -> list[Watch]:
         return watches
     if call.word == "last":
         return watches[-1:]
+    if call.word.startswith("#"):
+        return [watch for watch in watches if call.word == f"#{watch.id}"]
     if call.word:
         return watches[int(call.word) - 1 : int(call.word)] if int(call.word) else []
     if call.kind == "date":
@@ -101,31 +52,76 @@ def _meant(turn: Turn, call: Call) -> list[Watch]:
     return found if len(found) == 1 else []
 
 
-def _listing(turn: Turn) -> str:
-    return "\n".join(
-        f"{number}. {watch_words(watch, turn.profile, turn.today)}" for number, watch in enumerate(turn.watches, 1)
-    )
+def _list(turn: Turn, heading: str) -> None:
+    turn.say(heading)
+    turn.sections, turn.private = sections(turn.watches, turn.profile, turn.today), True
+
+
+def _keep_private(turn: Turn, watch: Watch) -> None:
+    """A group only hears of the watches that were made in it."""
+    here, there = turn.address, watch.address
+    turn.private |= turn.in_group and not (here and there and (here.platform, here.id) == (there.platform, there.id))
+
+
+def _name(turn: Turn, watch: Watch) -> str:
+    _keep_private(turn, watch)
+    return watch_words(watch.but(paused=False), turn.profile, turn.today)
 
 
 def _changed(turn: Turn, watch: Watch, calls: list[Call]) -> Watch:
     """With a new threshold, other dates or other wishes. The search in hand is left as it is."""
+    search, threshold = watch.search, watch.threshold
     amounts = [call for call in calls if call.verb in THRESHOLDS]
-    edit = replace(
-        turn, calls=[call for call in calls if call not in amounts], search=watch.search, tools=[], choices=[]
-    )
+    drops_price = [call for call in calls if (call.verb, call.word) == ("Drop", "price")]
+    rest = [call for call in calls if call not in amounts + drops_price * bool(threshold.below or threshold.percent)]
+    edit = replace(turn, calls=rest, search=search, tools=[], choices=[])
     edit_trip(edit)
-    if edit.search and not edit.search.missing and edit.search != watch.search:
-        watch = watch.but(search=edit.search, threshold=watch.threshold.but(flights=()))
-    if amounts or any((call.verb, call.word) == ("Drop", "price") for call in calls):
-        below = watch.threshold.below
-        threshold = _threshold(turn, amounts, watch.search, below.currency if below else turn.profile.currency)
-        watch = watch.but(threshold=threshold.but(flights=watch.threshold.flights))
-    return watch
+    if edit.search and not edit.search.missing and edit.search != search:
+        search, threshold = edit.search, threshold.but(flights=())
+    if amounts or drops_price:
+        currency = threshold.below.currency if threshold.below else turn.profile.currency_for(search)
+        new = threshold_in(turn, amounts, search, currency)
+        paid = new.paid or (threshold.paid if amounts else None)
+        threshold = threshold.but(below=new.below or paid, percent=new.percent, paid=paid)
+    if turn.refused or (search, threshold) == (watch.search, watch.threshold):
+        return watch
+    return watch.but(search=search, threshold=threshold, start=None)
+
+
+def _apply(turn: Turn, verb: str, watch: Watch, changes: list[Call], alone: bool) -> None:
+    if verb == "Change" and not changes:
+        turn.say(f"You are watching {_name(turn, watch)}.")
+        number = turn.watches.index(watch) + 1
+        turn.say(f'What should it wait for? Say, for one, "change watch {number} to $300".' if alone else None)
+        turn.buttons += [threshold_buttons(watch)] * alone
+        return
+    changed = _changed(turn, watch, changes) if verb == "Change" else watch.but(paused=verb == "Pause")
+    others = (each for each in turn.watches if each.id != watch.id)
+    if verb == "Change" and any((w.search, w.threshold) == (changed.search, changed.threshold) for w in others):
+        turn.refuse("You already have a watch for just that. Stop this one if you don't need it.")
+        return
+    turn.watches = tuple(changed if w.id == watch.id else w for w in turn.watches if w.id != watch.id or verb != "Stop")
+    turn.say(f"{'Unchanged' if verb == 'Change' and changed == watch else DONE[verb]}: {_name(turn, changed)}.")
+    turn.buttons += [list(buttons(changed))] * (alone and verb != "Stop")
+
+
+def _show_flights(turn: Turn) -> None:
+    for call in [call for call in turn.calls if call.verb == "Find" and call.word.startswith("#")]:
+        if meant := _meant(turn, call):
+            turn.search = meant[0].search
+            _keep_private(turn, meant[0])
+        else:
+            turn.calls.remove(call)
+            turn.ran("list_watches", GONE)
 
 
 def edit_watches(turn: Turn) -> None:
+    if "undo" in turn.tools:
+        # One that has ended is still in the state that was gone back to, and would end a second time.
+        turn.watches = tuple(watch for watch in turn.watches if turn.now < end_of(watch.search))
     if (verb := turn.before.watch_verb) and len(turn.calls) == 1:
         turn.calls += [replace(call, verb=verb) for call in turn.take("Pick", "Show", "Place")]
+    _show_flights(turn)
     changes = turn.take(*THRESHOLDS, *TRIP_VERBS) if turn.has("Change") else []
     # All are looked up first, because stopping one renumbers the rest.
     for call, meant in [(call, _meant(turn, call)) for call in turn.take(*DONE)]:
@@ -133,20 +129,18 @@ def edit_watches(turn: Turn) -> None:
         if call.verb == "Stop" and turn.wanted_watch and not (meant and (call.word or call.mention)):
             turn.wanted_watch, meant = None, []
             turn.say("All right, I won't set up that watch.")
+        elif call.word.startswith("#") and not meant:
+            turn.say(GONE)
         elif not turn.watches:
             turn.say("You have no watches.")
         elif not meant:
             turn.watch_verb = None if call.verb == "Change" else call.verb
             example = 'Say, for one, "change watch 1 to $300".' if call.verb == "Change" else "Give me its number."
-            turn.say(f"Which watch? {example}\n{_listing(turn)}")
-        for watch in meant:
-            changed = (
-                _changed(turn, watch, changes) if call.verb == "Change" else watch.but(paused=call.verb == "Pause")
-            )
-            turn.watches = tuple(
-                changed if w.id == watch.id else w for w in turn.watches if w.id != watch.id or call.verb != "Stop"
-            )
-            turn.say(f"{DONE[call.verb]}: {watch_words(changed.but(paused=False), turn.profile, turn.today)}.")
+            _list(turn, f"Which watch? {example}")
+        for watch in (watch for watch in turn.watches if any(watch.id == each.id for each in meant)):
+            _apply(turn, call.verb, watch, changes, alone=len(meant) == 1)
     if turn.take("Watches"):
-        empty = 'You have no watches. After a search, say "tell me if it drops".'
-        turn.ran("list_watches", f"Your watches:\n{_listing(turn)}" if turn.watches else empty)
+        turn.ran("list_watches")
+        _list(
+            turn, "Your watches:" if turn.watches else 'You have no watches. After a search, say "tell me if it drops".'
+        )

@@ -1,0 +1,1 @@
+"""Checking a watched fare, and deciding what to say about it."""

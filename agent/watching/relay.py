@@ -1,0 +1,44 @@
+"""A source of fares that stands in front of another."""
+
+import threading
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from cachetools import TTLCache, cached
+
+from agent.travel.fares import FareQuery, Fares, FareSource, FaresUnavailableError
+
+SHARED_FOR = timedelta(minutes=15)
+MOST_OFFERS = 50_000
+
+
+class Relay:
+    def __init__(self, source: FareSource) -> None:
+        self.source = source
+        self.name, self.is_demo, self.booking_link = source.name, source.is_demo, source.booking_link
+        self.calls_per_search, self.calls_at_once = source.calls_per_search, source.calls_at_once
+
+
+class SharedCalls(Relay):
+    """Puts each query of one tick to the source once, even where the answer is a failure."""
+
+    def __init__(self, source: FareSource, clock: Callable[[], datetime]) -> None:
+        super().__init__(source)
+        answers: TTLCache[FareQuery, Fares | str] = TTLCache(
+            MOST_OFFERS,
+            SHARED_FOR.total_seconds(),
+            lambda: clock().timestamp(),
+            lambda answer: 1 if isinstance(answer, str) else 1 + len(answer.offers),
+        )
+        self._answer = cached(answers, key=lambda query, _: query, condition=threading.Condition())(self._ask)
+
+    def _ask(self, query: FareQuery, now: datetime) -> Fares | str:
+        try:
+            return self.source.fares(query, now)
+        except FaresUnavailableError as failure:
+            return str(failure)
+
+    def fares(self, query: FareQuery, now: datetime) -> Fares:
+        if isinstance(answer := self._answer(query, now), str):
+            raise FaresUnavailableError(answer)
+        return answer

@@ -1,0 +1,54 @@
+"""A watch in words, with its buttons."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from agent.phrases import listed
+from agent.replies.buttons import Button
+from agent.replies.reply import Section
+from agent.replies.summary import search_words
+from agent.travel.profile import Profile
+from agent.travel.search import Filters
+from agent.travel.watch import Threshold, Watch
+
+PERCENTS = (5, 10, 20)
+
+
+def threshold_words(threshold: Threshold) -> str:
+    below, paid, percent = threshold.below, threshold.paid, threshold.percent
+    if paid and below == paid:
+        words = f"a fare {f'{percent}% ' if percent else ''}below the {paid} you paid"
+    else:
+        drops = [below and f"a fare below {below}", percent and f"a drop of {percent}%"]
+        words = " or ".join(drop for drop in drops if drop) or "a new low"
+    return f"{words} on {listed(flights.split()[0] for flights in threshold.flights)}" if threshold.flights else words
+
+
+def trip_words(watch: Watch, profile: Profile, today: date) -> str:
+    """With none of the profile's wishes, as a group may read it."""
+    return search_words(watch.search, Profile(filters=Filters(currency=profile.filters.currency)), today)
+
+
+def watch_words(watch: Watch, profile: Profile, today: date) -> str:
+    return f"{trip_words(watch, profile, today)}, for {threshold_words(watch.threshold)}" + " (paused)" * watch.paused
+
+
+def buttons(watch: Watch) -> tuple[Button, ...]:
+    verbs = ("Resume" if watch.paused else "Pause", "Change", "Stop")
+    return (Button("See flights", f"Find #{watch.id}"), *(Button(verb, f"{verb} #{watch.id}") for verb in verbs))
+
+
+def threshold_buttons(watch: Watch) -> list[Button]:
+    drops = [Button(f"Down {percent}%", f"Change #{watch.id} Percent {percent}") for percent in PERCENTS]
+    return [*drops, Button("Any new low", f"Change #{watch.id} Drop price")]
+
+
+def sections(watches: Sequence[Watch], profile: Profile, today: date) -> list[Section]:
+    return [
+        Section(
+            f"{number}. {trip_words(watch, profile, today)}",
+            (f"For {threshold_words(watch.threshold)}" + " (paused)" * watch.paused,),
+            buttons(watch),
+        )
+        for number, watch in enumerate(watches, 1)
+    ]
