@@ -12,6 +12,10 @@ class FaresUnavailableError(Exception):
     """The source gave no answer, which is not the same as no flights. The message says why, for the user."""
 
 
+class BudgetSpentError(FaresUnavailableError):
+    """The source was not asked, as its budget or its pace has no room just now. That is no outage: ask again later."""
+
+
 @dataclass(frozen=True, slots=True)
 class Terms:
     """Wishes that change what a fare costs, so that the source has to be told."""
@@ -52,6 +56,10 @@ class Fares:
     """How many flights were left out for having no price."""
     typical: tuple[int, int] | None = None
     """The source's usual range for this query, in the offers' currency."""
+    unchecked: tuple[str, ...] = ()
+    """Pairs of airports, as `LGA-LCY`, left out by a source that needs a call for each."""
+    tokens: tuple[tuple[str, str], ...] = ()
+    """An outbound's `flights`, and what its source must be told to list the returns."""
 
 
 class FareSource(Protocol):

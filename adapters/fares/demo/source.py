@@ -47,7 +47,7 @@ class DemoFares:
                         break
 
         tickets.sort(key=lambda ticket: sum([fare.dollars for fare in ticket]))
-        offers = tuple([_offer(ticket, 2 if chosen else 1, query.currency) for ticket in tickets])
+        offers = tuple([_offer(ticket, 2 if chosen else 1, query.currency, now) for ticket in tickets])
         return Fares(offers, complete=True, typical=_typical(tickets, query.currency))
 
     def booking_link(self, journeys: tuple[Journey, ...], party: Party, cabin: Cabin, currency: str) -> str:
@@ -76,7 +76,7 @@ def _by_family(
     return families
 
 
-def _offer(ticket: tuple[Fare, ...], journeys_shown: int, currency: str) -> Offer:
+def _offer(ticket: tuple[Fare, ...], journeys_shown: int, currency: str, now: datetime) -> Offer:
     out, back = ticket[0], ticket[-1]
     return Offer(
         _price([fare.dollars for fare in ticket], currency),
@@ -85,6 +85,7 @@ def _offer(ticket: tuple[Fare, ...], journeys_shown: int, currency: str) -> Offe
         bags=min(out.bags, back.bags),
         basic=out.basic or back.basic,
         refundable=out.refundable and back.refundable,
+        seen=now,
     )
 
 

@@ -1,30 +1,15 @@
 """Fetches one page as a browser would, within a limit of time and of size."""
 
-from dataclasses import dataclass
+from adapters.http.errors import NoAnswerError, TimedOutError, UnreadableError
+from adapters.http.fetch import UNREACHABLE, Page, Request
 
 # Without it, addresses in the EU get a consent form in place of results.
 _CONSENT = {"SOCS": "CAISNQgQEitib3FfaWRlbnRpdHlmcm9udGVuZHVpc2VydmVyXzIwMjQwMzE3LjA5X3AwGgJlbiADGgYIgLC_rwY"}
 _MAX_REDIRECTS = 5
 
 
-class TimedOutError(Exception):
-    pass
-
-
-class TooLargeError(Exception):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class Page:
-    status: int
-    url: str
-    """Where the redirects ended."""
-    text: str
-
-
-def download(url: str, timeout: float, max_bytes: int) -> Page:
-    """Raises TimedOutError, TooLargeError, or ConnectionError for any other failure to get a whole reply."""
+def download(request: Request, timeout: float, max_bytes: int) -> Page:
+    """In place of `fetch`, since Google only answers what looks like a browser down to its TLS handshake."""
     # Imported here because it loads a native library, which building a link does not need.
     from curl_cffi import CurlECode, CurlError, requests
     from curl_cffi.curl import CURL_WRITEFUNC_ERROR
@@ -37,7 +22,7 @@ def download(url: str, timeout: float, max_bytes: int) -> Page:
 
     try:
         reply = requests.get(
-            url,
+            request.url,
             impersonate="chrome",
             cookies=_CONSENT,
             timeout=timeout,
@@ -46,8 +31,8 @@ def download(url: str, timeout: float, max_bytes: int) -> Page:
         )
     except CurlError as error:
         if len(body) > max_bytes:
-            raise TooLargeError from error
+            raise UnreadableError from error
         if error.code == CurlECode.OPERATION_TIMEDOUT:
             raise TimedOutError from error
-        raise ConnectionError from error
-    return Page(reply.status_code, reply.url, body.decode(errors="replace"))
+        raise NoAnswerError(UNREACHABLE) from error
+    return Page(reply.status_code, body.decode(errors="replace"), url=reply.url)

@@ -3,22 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
-from adapters.fares.google.rows import MALFORMED, read_row
+from adapters.fares.google.rows import read_row
+from adapters.fares.reading import read_fares, with_typical
+from adapters.http.errors import NoAnswerError
 from agent.travel.fares import FareQuery, Fares
-from agent.travel.offers import Offer
 
 _PAYLOAD = re.compile(r"AF_initDataCallback\(\{key: 'ds:1',[^\[]{0,200}?data:\s*")
-
-
-class NoAnswerError(Exception):
-    """The page holds an error or no results, as happens now and then to a sound request."""
-
-
-class UnreadableError(Exception):
-    """The page has results in a form that this code does not know."""
 
 
 def read_page(page: str, query: FareQuery) -> Fares:
@@ -26,15 +18,8 @@ def read_page(page: str, query: FareQuery) -> Fares:
     if not boards:
         raise NoAnswerError
     rows, payload = max(boards, key=lambda board: len(board[0]))
-
-    readings: list[Offer | None] = []
-    for row in rows:
-        with suppress(*MALFORMED):
-            readings.append(read_row(row, query))
-    offers = tuple(dict.fromkeys(offer for offer in readings if offer))
-    if not offers and len(readings) < len(rows):
-        raise UnreadableError
-    return Fares(offers, complete=False, unpriced=readings.count(None), typical=_typical(payload) if offers else None)
+    fares = read_fares(rows, lambda row: read_row(row, query), complete=False)
+    return with_typical(fares, lambda: (payload[5][4][1], payload[5][5][1]))
 
 
 def _payloads(page: str) -> Iterator[list[Any]]:
@@ -50,15 +35,4 @@ def _payloads(page: str) -> Iterator[list[Any]]:
 
 def _rows(payload: list[Any]) -> list[Any]:
     """The top flights, then the others."""
-    try:
-        return [row for block in payload[2:4] if block for row in block[0] or ()]
-    except MALFORMED as error:
-        raise UnreadableError from error
-
-
-def _typical(payload: list[Any]) -> tuple[int, int] | None:
-    try:
-        low, high = int(payload[5][4][1]), int(payload[5][5][1])
-    except MALFORMED:
-        return None
-    return (low, high) if 0 < low <= high else None
+    return [row for block in payload[2:4] if block for row in block[0] or ()]

@@ -11,8 +11,8 @@ from agent.travel.search import Cabin, Codes, Filters, Party
 GOOGLE = "https://www.google.com"
 
 _ALL_ROWS = "EgQIABABIgA"
-_CABINS = {"economy": 1, "premium": 2, "business": 3, "first": 4}
-_ALLIANCES = {"star": "STAR_ALLIANCE", "oneworld": "ONEWORLD", "skyteam": "SKYTEAM"}
+CABINS = {"economy": 1, "premium": 2, "business": 3, "first": 4}
+ALLIANCES = {"star": "STAR_ALLIANCE", "oneworld": "ONEWORLD", "skyteam": "SKYTEAM"}
 _ADULT, _CHILD, _LAP_INFANT = 1, 2, 3
 _ROUND_TRIP, _ONE_WAY = 1, 2
 _NO_WISHES = Filters()
@@ -60,7 +60,7 @@ def _token(
         (2, 2),
         *((3, direction) for direction in directions),
         *((8, traveller) for traveller in travellers),
-        (9, _CABINS[cabin]),
+        (9, CABINS[cabin]),
         (13, encode((2, 0), (3, bags)) if bags else None),
         (14, 1),
         (16, encode((1, 2**64 - 1)) if booking else None),
@@ -75,8 +75,8 @@ def _direction(origins: Codes, destinations: Codes, day: date, wishes: Filters, 
         encode((1, s.origin), (2, s.departs.date().isoformat()), (3, s.destination), (5, s.airline), (6, s.number))
         for s in (chosen.segments if chosen else ())
     ]
-    carriers = wishes.airlines or ((_ALLIANCES[wishes.alliance],) if wishes.alliance else ())
-    hours = (*_hours(wishes.depart_after, wishes.depart_before), *_hours(wishes.arrive_after, wishes.arrive_before))
+    carriers = wishes.airlines or ((ALLIANCES[wishes.alliance],) if wishes.alliance else ())
+    hours = whole_hours(wishes)
     return encode(
         (2, day.isoformat()),
         *((4, flight) for flight in flights),
@@ -91,6 +91,11 @@ def _direction(origins: Codes, destinations: Codes, day: date, wishes: Filters, 
         (17, wishes.min_layover),
         (18, wishes.max_layover),
     )
+
+
+def whole_hours(wishes: Filters) -> tuple[int, ...]:
+    """The first and the last hour of departure, then of arrival."""
+    return *_hours(wishes.depart_after, wishes.depart_before), *_hours(wishes.arrive_after, wishes.arrive_before)
 
 
 def _hours(after: time | None, before: time | None) -> tuple[int, int]:
