@@ -10,7 +10,11 @@ MOST_OFFERS = 20_000
 
 
 def fare_cache(store: Store[Fares] | None = None) -> Cache[Fares]:
-    return Cache(FRESH_FOR, MOST_OFFERS, lambda fares: 1 + len(fares.offers), store)
+    return Cache(FRESH_FOR, MOST_OFFERS, lambda fares: 1 + len(fares.offers), store, _oldest)
+
+
+def _oldest(fares: Fares) -> datetime | None:
+    return min((offer.seen for offer in fares.offers if offer.seen), default=None)
 
 
 class CachedFares:

@@ -21,9 +21,15 @@ class Store(Protocol[V]):
 
 class Cache(Generic[V]):
     def __init__(
-        self, fresh_for: timedelta, room: int, size: Callable[[V], int] = lambda _: 1, store: Store[V] | None = None
+        self,
+        fresh_for: timedelta,
+        room: int,
+        size: Callable[[V], int] = lambda _: 1,
+        store: Store[V] | None = None,
+        dated: Callable[[V], datetime | None] = lambda _: None,
     ) -> None:
-        self._fresh_for, self._store = fresh_for, store
+        """`dated` gives the time of an answer that was made from older ones, so that it goes stale with them."""
+        self._fresh_for, self._store, self._dated = fresh_for, store, dated
         self._kept: LRUCache[Hashable, tuple[datetime, V]] = LRUCache(room, lambda kept: min(room, size(kept[1])))
         self._in_flight: dict[tuple[Hashable, bool], Future[V]] = {}
         self._lock = threading.Lock()
@@ -62,10 +68,11 @@ class Cache(Generic[V]):
     def _load(self, key: Hashable, now: datetime, ask: Callable[[], V]) -> V:
         if (answer := self.stored(key, now)) is None:
             answer = ask()
+            seen = self._dated(answer) or now
             with self._lock:
-                self._kept[key] = (now, answer)
+                self._kept[key] = (seen, answer)
             if self._store:
-                self._store.put(key, now, answer)
+                self._store.put(key, seen, answer)
         return answer
 
     def _fresh(self, kept: tuple[datetime, V] | None, now: datetime) -> V | None:

@@ -1,20 +1,20 @@
 """The Google client against a loopback server: recorded pages, odd rows and every way to fail."""
 
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import timedelta, timezone
 from decimal import Decimal
-from zoneinfo import ZoneInfo
 
 import pytest
 
-from adapters.fares.google import GoogleFares
 from adapters.fares.google.token import search_token
 from agent.travel.fares import FaresUnavailableError, Terms
 from agent.travel.money import Money
-from agent.travel.offers import Journey, Layover, Offer, Segment
+from agent.travel.offers import Layover
 from agent.travel.search import Party
 from agent.world.airports import airports
-from tests.fares.google_server import RECORDINGS, GoogleServer, Reply, page_of, page_of_rows, recording, row_of, wrap
-from tests.fares.queries import NOW, RETURN_DAY, Clock, query
+from tests.fares.google_server import page_of, page_of_rows, recording, row_of, wrap
+from tests.fares.queries import NOW, RETURN_DAY, offer, query
+from tests.fares.server import RECORDINGS, Reply
+from tests.fares.sources import quick
 
 # Rows, rows without a price, the lowest fare and the typical range.
 RECORDED = {
@@ -32,41 +32,18 @@ RECORDED = {
 ERROR_13 = wrap('[13,null,[["type.googleapis.com/travel.frontend.flights.ErrorResponse"]]], errorHasStatus: true')
 
 
-def offer(price=200, currency="USD", origin="JFK", destination="SFO", departs=NOW, minutes=360, bags=None) -> Offer:
-    start = departs.astimezone(airports()[origin].zone)
-    end = (departs + timedelta(minutes=minutes)).astimezone(airports()[destination].zone)
-    journey = Journey((Segment(origin, destination, start, end, "DL", "405", "Boeing 767", "Delta"),))
-    return Offer(Money(Decimal(price), currency), (journey,), "google", bags=bags)
-
-
 @pytest.fixture
-def server():
-    with GoogleServer() as running:
-        yield running
-
-
-@pytest.fixture
-def clock():
-    return Clock()
-
-
-@pytest.fixture
-def google(server, clock):
-    return GoogleFares(server.url, clock=clock, sleep=clock.sleep)
-
-
-@pytest.fixture
-def ask(server, google):
+def ask(google):
     def ask(*replies, **changes):
-        server.script(*replies)
-        return google.fares(query(**changes), NOW)
+        google.script(*replies)
+        return quick("google", google.url).fares(query(**changes), NOW)
 
     return ask
 
 
 def test_every_recording_is_covered():
     recording("page_error_13.html")
-    assert {path.name for path in RECORDINGS.iterdir()} == {*RECORDED, "page_error_13.html"}
+    assert {path.name for path in (RECORDINGS / "google").iterdir()} == {*RECORDED, "page_error_13.html"}
 
 
 @pytest.mark.parametrize("name", RECORDED)
@@ -76,7 +53,7 @@ def test_recording(ask, name):
     found = (len(fares.offers) + fares.unpriced, fares.unpriced, lowest and str(lowest), fares.typical)
     assert found == RECORDED[name]
     assert not fares.complete
-    for (journey,) in (offer.journeys for offer in fares.offers):
+    for (journey,) in (each.journeys for each in fares.offers):
         assert all(layover.minutes > 0 for layover in journey.layovers)
         assert all(segment.arrives > segment.departs for segment in journey.segments)
 
@@ -109,9 +86,9 @@ def test_a_recorded_row_gives_the_offset_of_an_unknown_airport(ask):
     )
 
 
-def test_the_request(ask, server):
+def test_the_request(ask, google):
     ask(page_of([]), currency="EUR")
-    (request,) = server.requests
+    (request,) = google.requests
     assert request.path == "/travel/flights"
     assert request.parameters == {
         "tfs": search_token(query()),
@@ -138,24 +115,6 @@ def test_a_price_of_zero_or_none_is_counted_and_left_out(ask):
     blank[1][0] = []
     fares = ask(page_of_rows([row_of(offer(0)), blank, row_of(offer())]))
     assert (fares.offers, fares.unpriced) == ((offer(),), 2)
-
-
-@pytest.mark.parametrize(
-    "flight",
-    [
-        {"departs": datetime(2027, 3, 10, 0, 36, tzinfo=ZoneInfo("America/New_York"))},
-        {"departs": datetime(2027, 3, 10, 0, 0, tzinfo=ZoneInfo("America/New_York"))},
-        {"origin": "HND", "destination": "HNL", "departs": datetime(2027, 3, 10, 15, 30, tzinfo=UTC)},
-        {"origin": "SFO", "destination": "JFK", "departs": datetime(2027, 3, 14, 5, tzinfo=UTC)},
-        {"departs": datetime(2027, 11, 7, 2, 30, tzinfo=UTC)},
-        {"departs": datetime(2027, 11, 7, 3, 30, tzinfo=UTC)},
-    ],
-    ids=["00:36", "midnight", "date line", "clocks go forward", "the first 01:30", "the second 01:30"],
-)
-def test_times(ask, flight):
-    (sent,), (read,) = offer(**flight).journeys, ask(page_of([offer(**flight)])).offers[0].journeys
-    assert (read.departs.isoformat(), read.arrives.isoformat()) == (sent.departs.isoformat(), sent.arrives.isoformat())
-    assert read.minutes == 360
 
 
 @pytest.mark.parametrize(
@@ -222,79 +181,30 @@ def test_the_fullest_of_several_payloads_is_read(ask):
     assert ask(page).offers == (offer(2), offer(3))
 
 
-@pytest.mark.parametrize(
-    ("fault", "message"),
-    [
-        (ERROR_13, "gave no answer"),
-        ("<html>Flights</html>", "gave no answer"),
-        (wrap("[[null], null, [[["), "gave no answer"),
-        (Reply(status=503), "gave no answer"),
-        (Reply(fault="drop"), "can't be reached"),
-        (Reply("x" * 100, fault="cut"), "can't be reached"),
-    ],
-    ids=["error 13", "no payload", "half a payload", "503", "dropped", "cut short"],
-)
-def test_a_transient_fault_is_retried_twice(ask, server, clock, fault, message):
-    assert ask(fault, fault, page_of([offer()])).offers == (offer(),)
-    assert clock.sleeps == [2, 4]
-    with pytest.raises(FaresUnavailableError, match=f"^Google {message}; try again in a minute$"):
-        ask(fault)
-    assert len(server.requests) == 6
+def test_results_that_mention_unusual_traffic_are_still_results(ask):
+    assert ask(page_of([offer()]) + "unusual traffic").offers == (offer(),)
+
+
+def test_a_row_listed_twice_is_offered_once(ask):
+    assert ask(page_of([offer(), offer()])).offers == (offer(),)
+
+
+@pytest.mark.parametrize("page", [ERROR_13, "<html>Flights</html>", wrap("[[null], null, [[[")])
+def test_a_page_without_an_answer_is_asked_for_again(ask, page):
+    assert ask(page, page, page_of([offer()])).offers == (offer(),)
+    with pytest.raises(FaresUnavailableError, match="gave no answer"):
+        ask(page)
 
 
 @pytest.mark.parametrize(
     "refusal",
     [
-        [Reply(status=429)],
-        [Reply(status=403)],
         [Reply(status=302, location="/sorry/index?continue=x"), Reply("Captcha", status=503)],
         ["Our systems have detected unusual traffic from your computer network."],
     ],
-    ids=["429", "403", "sorry", "unusual traffic"],
+    ids=["sorry", "unusual traffic"],
 )
-def test_a_refusal_stops_all_requests_for_a_while(ask, server, clock, refusal):
-    for minutes in (2, 4):
-        server.requests.clear()
-        for replies in (refusal, [page_of([offer()])]):
-            with pytest.raises(FaresUnavailableError) as error:
-                ask(*replies)
-            assert str(error.value) == f"Google is refusing requests; try again in {minutes} minutes"
-        assert len(server.requests) == len(refusal)
-        clock.seconds += 60 * minutes
-    assert ask(page_of([offer()])).offers
-    with pytest.raises(FaresUnavailableError, match="in 2 minutes"):
+def test_googles_own_ways_of_refusing(ask, google, refusal):
+    with pytest.raises(FaresUnavailableError, match="Google is refusing requests; try again in 2 minutes"):
         ask(*refusal)
-    assert clock.sleeps == []
-
-
-def test_results_that_mention_unusual_traffic_are_still_results(ask):
-    assert ask(page_of([offer()]) + "unusual traffic").offers == (offer(),)
-
-
-def test_a_rejected_search_is_not_retried(ask, server):
-    with pytest.raises(FaresUnavailableError, match="HTTP 400"):
-        ask(Reply(status=400))
-    assert len(server.requests) == 1
-
-
-def test_requests_are_paced(ask, clock):
-    for _ in range(9):
-        ask(page_of([]))
-    assert clock.sleeps == [10]
-
-
-def test_time_out(server):
-    server.script(Reply(fault="stall"))
-    with pytest.raises(FaresUnavailableError, match="took too long"):
-        GoogleFares(server.url, timeout=0.05).fares(query(), NOW)
-
-
-def test_size_cap(server):
-    server.script(page_of([offer()]) + " " * 200_000)
-    with pytest.raises(FaresUnavailableError, match="can't read"):
-        GoogleFares(server.url, max_bytes=100_000).fares(query(), NOW)
-    assert len(server.requests) == 1
-
-
-def test_a_row_listed_twice_is_offered_once(ask):
-    assert ask(page_of([offer(), offer()])).offers == (offer(),)
+    assert len(google.requests) == len(refusal)

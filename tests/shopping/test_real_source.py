@@ -7,12 +7,12 @@ from decimal import Decimal
 import pytest
 
 from adapters.fares.demo import DemoFares
-from adapters.fares.google import GoogleFares
 from agent.travel.fares import FareQuery
 from agent.travel.money import Money
 from agent.travel.search import Party
 from tests.conftest import MONDAY, Chat
 from tests.fares.google_server import Reply, page_of, recording
+from tests.fares.sources import quick
 
 ONE_WAY = ("jfk to sfo april 9", "From jfk To sfo On april 9")
 
@@ -28,7 +28,7 @@ def priced(offer, amount, currency="USD"):
 
 @pytest.fixture
 def chat(database, google):
-    return Chat(database, source=GoogleFares(google.url, sleep=lambda _: None))
+    return Chat(database, source=quick("google", google.url))
 
 
 def test_refining_reuses_fresh_fares_and_stale_ones_are_fetched_again(chat, google):
