@@ -1,14 +1,19 @@
 """Everything that is kept about one user, and the port to where it is kept."""
 
+from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from agent.travel.offers import Offer
 from agent.travel.profile import Profile
 from agent.travel.search import Search, Value
-from agent.travel.watch import Threshold, Watch
+from agent.travel.survey import Survey
+from agent.travel.watch import Price, Threshold, Watch
 from agent.understanding.prompt import Context, Focus, Shape
 
 UNDO_DEPTH = 10
+
+Awaiting = Literal["home", "erase", "calendar"]
+"""What a bare place, a yes or a number would be the answer to."""
 
 
 class Choice(Value):
@@ -34,12 +39,15 @@ class Conversation(Value):
     choices: tuple[Choice, ...] = ()
     shown: tuple[Offer, ...] = ()
     """The offers listed for this search so far, as they were numbered."""
+    described: int | None = None
+    """The number of the flight whose details the last reply gave."""
     wanted_watch: Threshold | None = None
     """A watch that waits for the search to be complete."""
     watch_verb: str | None = None
     """What to do with the watch that the user has been asked to pick."""
-    awaiting: Literal["home", "erase"] | None = None
-    """What a bare place, or a yes, would be the answer to."""
+    awaiting: Awaiting | None = None
+    survey: Survey = Survey()
+    """The dates and places of a flexible search that have been checked."""
     history: tuple[Snapshot, ...] = ()
     last_watch_id: int = 0
     turns: int = 0
@@ -76,3 +84,6 @@ class Accounts(Protocol):
         """Stores what differs between the two, all of it or none."""
 
     def erase(self, user: str) -> None: ...
+
+    def prices(self, trip: str) -> Sequence[Price]:
+        """What the watches of a trip have seen, oldest first."""

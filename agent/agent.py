@@ -72,6 +72,7 @@ class Agent:
         account = account.at(request.scene) if request.scene and "#" not in request.calls else account
         now = request.now if request.zone_known else _local(request.now, account, calls)
         conversation = account.conversation
+        sent = request.sent and request.sent.astimezone(now.tzinfo)
         turn = Turn(
             calls,
             now,
@@ -81,6 +82,8 @@ class Agent:
             account.watches,
             request.address,
             request.progress,
+            sent,
+            self._accounts.prices,
         )
         answer = act(turn, account, self._source)
         doubts = (

@@ -20,6 +20,8 @@ class Request:
     """A button's or a command's, in place of text."""
     scene: Conversation | None = None
     """The conversation as it stood when the button was shown."""
+    sent: datetime | None = None
+    """When the message was written, where it had to wait. "Tomorrow" is counted from then."""
     zone_known: bool = True
     """Whether `now` is in the user's zone, and not merely in the server's."""
     spoken: bool = False

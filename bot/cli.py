@@ -5,9 +5,14 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
 
 app = typer.Typer(
     help="A travel agent that finds real flights in a conversation.",
@@ -16,60 +21,120 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 model = typer.Typer(help="The language model.", no_args_is_help=True)
+watches = typer.Typer(help="Fare watches.", no_args_is_help=True)
 app.add_typer(model, name="model")
+app.add_typer(watches, name="watches")
+
+Demo = Annotated[bool, typer.Option("--demo", help="Use invented, offline fares and places.")]
+Database = Annotated[str | None, typer.Option(metavar="URL", help="In place of FAREBIRD_DATABASE_URL.")]
+Catalog = Annotated[Path | None, typer.Option(metavar="DIR", help="Plan trips from a folder of CSV tables.")]
+
+
+class Role(StrEnum):
+    gateway = "gateway"
+    worker = "worker"
+    scheduler = "scheduler"
 
 
 @contextmanager
-def _starting() -> Iterator[None]:
-    """Turns what can go wrong at the start into one line each."""
+def _starting(**options: object) -> Iterator["Settings"]:
+    """Reads the settings under the options given, and turns what can go wrong at the start into one line each."""
     # Modules and tables live as long as the process, so the collector would only walk them again and again.
     gc.disable()
     from pydantic import ValidationError
 
     from adapters.models.files import ModelError
+    from bot.settings import Settings
+    from bot.sources import SourceError
     from storage.database import DatabaseError
 
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     try:
-        yield
+        yield Settings().model_copy(update={name: value for name, value in options.items() if value})
     except ValidationError as error:
         sys.exit(
             "\n".join(f"FAREBIRD_{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors())
         )
-    except (DatabaseError, ModelError) as error:
+    except (DatabaseError, ModelError, SourceError) as error:
         sys.exit(str(error))
     gc.freeze()
     gc.enable()
 
 
 @app.command()
+def init() -> None:
+    """Get the chat tokens, check them and write .env."""
+    from bot.init import run
+
+    run()
+
+
+@app.command()
+def serve(
+    demo: Demo = False,
+    database: Database = None,
+    catalog: Catalog = None,
+    role: Annotated[list[Role] | None, typer.Option(help="Run only this part; may be repeated.")] = None,
+) -> None:
+    """Run the bot on each platform that has tokens."""
+    with _starting(database_url=database, catalog=catalog) as settings:
+        from bot.serve import run
+    run(settings, demo=demo, catalog=settings.catalog, roles=[each.value for each in role or ()])
+
+
+@app.command()
 def chat(
-    demo: Annotated[bool, typer.Option("--demo", help="Use invented, offline fares.")] = False,
+    demo: Demo = False,
     json: Annotated[bool, typer.Option("--json", help="Read and write one JSON object a line.")] = False,
-    database: Annotated[str | None, typer.Option(metavar="URL", help="In place of FAREBIRD_DATABASE_URL.")] = None,
+    database: Database = None,
+    catalog: Catalog = None,
     user: Annotated[str, typer.Option(help="Whose profile and conversation to use in the terminal.")] = "me",
 ) -> None:
     """Talk to Farebird."""
-    with _starting():
-        from bot.settings import Settings
+    with _starting(database_url=database, catalog=catalog) as settings:
+        from bot.sources import build_sources
         from bot.wiring import build_agent, clock
+        from storage.database import open_database
 
-        agent = build_agent(Settings(database_url=database) if database else Settings(), demo=demo)
+        engine = open_database(settings.database_url)
+        sources = build_sources(settings, engine, demo=demo)
+        agent = build_agent(settings, engine, sources, demo=demo)
     if json:
-        from adapters.chat.json_lines import serve
+        from adapters.voice.transcriber import Transcriber
 
-        serve(agent, sys.stdin.buffer, sys.stdout, clock)
+        from adapters.chat.json_lines import JsonLines
+        from bot.ticks import Ticker
+
+        ticker = Ticker(engine, sources.watches)
+        transcriber = Transcriber(settings.whisper_model, settings.cache_dir, settings.threads)
+        protocol = JsonLines(agent, clock, lambda at: ticker.run(lambda: at, "local"), transcriber.transcribe)
+        protocol.serve(sys.stdin.buffer, sys.stdout)
     else:
         from adapters.chat import terminal
 
         terminal.chat(agent, user, clock)
 
 
+@watches.command("run")
+def run_watches(demo: Demo = False, database: Database = None) -> None:
+    """Check the watches that are due, once. Prints the alerts of those made outside Slack and Telegram."""
+    with _starting(database_url=database) as settings:
+        from bot.sources import build_sources
+        from bot.ticks import Ticker
+        from bot.wiring import clock
+        from storage.database import open_database
+
+        engine = open_database(settings.database_url)
+        ticker = Ticker(engine, build_sources(settings, engine, demo=demo).watches)
+    for alert in ticker.run(clock, "all"):
+        if not alert.watch.address:
+            typer.echo(f"For {alert.user}: {alert.reply.text}\n")
+
+
 @model.command()
 def prepare() -> None:
     """Download and build the model unless it is cached, and print its path."""
-    with _starting():
-        from bot.settings import Settings
+    with _starting() as settings:
         from bot.wiring import model_file
 
-        typer.echo(model_file(Settings()))
+        typer.echo(model_file(settings))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import BeforeValidator, Field, HttpUrl, SecretStr
+from pydantic import BeforeValidator, Field, HttpUrl, NonNegativeInt, PositiveFloat, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 MOST_USEFUL_THREADS = 4
@@ -45,6 +45,21 @@ class Settings(BaseSettings):
     duffel_url: HttpUrl = HttpUrl("https://api.duffel.com")
     flightapi_key: SecretStr | None = None
     flightapi_url: HttpUrl = HttpUrl("https://api.flightapi.io")
+    google_budget: NonNegativeInt = 30_000
+    google_per_minute: PositiveFloat = 6
+    serpapi_budget: NonNegativeInt = 250
+    serpapi_per_minute: PositiveFloat = 60
+    duffel_budget: NonNegativeInt = 3000
+    duffel_per_minute: PositiveFloat = 60
+    flightapi_budget: NonNegativeInt = 100
+    flightapi_per_minute: PositiveFloat = 30
+    watch_share: float = Field(default=0.5, ge=0, le=0.8)
+    source_timeout: float = Field(default=30, gt=0, le=300)
+
+    catalog: Path | None = None
+    wikivoyage_url: HttpUrl = HttpUrl("https://en.wikivoyage.org")
+    overpass_url: HttpUrl = HttpUrl("https://overpass-api.de")
+    contact: str | None = None
 
     telegram_token: SecretStr | None = None
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")

@@ -25,6 +25,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 MONDAY = "2027-03-01T09:00:00-05:00"
+NOW = datetime.fromisoformat(MONDAY)
 
 
 class Script:
@@ -40,8 +41,8 @@ class Script:
 class Chat:
     def __init__(self, database, translator=None, source=None):
         self.script = Script()
-        accounts = SqlAccounts(open_database(database))
-        self.agent = Agent(translator or self.script, CachedFares(source or DemoFares()), accounts)
+        self.accounts = SqlAccounts(open_database(database))
+        self.agent = Agent(translator or self.script, CachedFares(source or DemoFares()), self.accounts)
         self.now = MONDAY
         self.address = None
 

@@ -11,6 +11,7 @@ from agent.travel.offers import Segment
 from agent.travel.profile import Profile
 from agent.travel.search import Filters, Leg, Search
 from agent.travel.watch import Watch
+from agent.watching.alerts import Alert
 
 Json = dict[str, Any]
 
@@ -61,7 +62,7 @@ def _search(search: Search, profile: Profile) -> Json:
     }
 
 
-def watch_json(watch: Watch, profile: Profile) -> Json:
+def _watch(watch: Watch, profile: Profile) -> Json:
     below = watch.threshold.below
     return {
         "id": watch.id,
@@ -85,7 +86,7 @@ def _segment(segment: Segment) -> Json:
     }
 
 
-def offer_json(card: Card) -> Json:
+def _offer(card: Card) -> Json:
     return {
         "price": float(card.offer.price.amount),
         "currency": card.offer.price.currency,
@@ -93,7 +94,11 @@ def offer_json(card: Card) -> Json:
         "legs": [{"segments": [_segment(s) for s in journey.segments]} for journey in card.offer.journeys],
         "number": card.number,
         "links": list(card.links),
-        **_present(unconfirmed=card.unconfirmed),
+        **_present(
+            unconfirmed=card.unconfirmed,
+            seen=card.offer.seen and card.offer.seen.isoformat(),
+            invented=card.offer.invented or None,
+        ),
     }
 
 
@@ -105,7 +110,20 @@ def as_json(answer: Answer) -> Json:
         "asking": answer.asking,
         "search": search and _search(search, profile),
         "profile": _filters(profile.filters) | _present(home=profile.home, cabin=profile.cabin, zone=profile.zone),
-        "watches": [watch_json(watch, profile) for watch in answer.account.watches],
-        "offers": [offer_json(card) for card in reply.cards],
+        "watches": [_watch(watch, profile) for watch in answer.account.watches],
+        "offers": [_offer(card) for card in reply.cards],
         "repairs": [{"text": repair.text, "changes": list(repair.changes)} for repair in answer.repairs],
+        **_present(files=[{"name": file.name, "text": file.text} for file in reply.files]),
+    }
+
+
+def alert_json(alert: Alert) -> Json:
+    return {
+        "user": alert.user,
+        "kind": alert.kind,
+        "text": alert.reply.text,
+        "watch": alert.watch.id,
+        "price": alert.price and float(alert.price.amount),
+        "currency": alert.price and alert.price.currency,
+        "offers": [_offer(card) for card in alert.reply.cards],
     }

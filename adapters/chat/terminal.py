@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
+from tempfile import mkdtemp
 
 from prompt_toolkit import PromptSession
 from rich import box
@@ -15,6 +17,7 @@ from rich.text import Text
 
 from agent.agent import Agent
 from agent.exchange import Request
+from agent.replies.attachments import File
 from agent.replies.cards import Card
 from agent.replies.reply import Reply
 from agent.replies.small_talk import EXAMPLE
@@ -50,15 +53,28 @@ def _table(cards: list[Card]) -> Table:
     return table
 
 
+def _save(file: File) -> Path:
+    """In a new folder that only its owner can read, so that nothing is overwritten."""
+    path = Path(mkdtemp(prefix="farebird-")) / file.name
+    path.write_bytes(file.text.encode())
+    return path
+
+
 def draw(console: Console, reply: Reply) -> None:
     """Everything goes through `Text`, so that nothing from a user or a source is read as markup."""
     lines = [*map(Text, reply.opening), *([Text(reply.summary, "bold")] if reply.summary else [])]
     console.print(Text.assemble(("bot> ", "bold magenta"), Text("\n").join(lines)))
     if reply.cards:
         console.print(_table(reply.cards))
+    for section in reply.sections:
+        console.print(Text(section.title, "bold"), *(Text(f"  {line}") for line in section.lines), sep="\n")
     for line in reply.closing:
         # A link that is folded to the window's width no longer opens.
         console.print(Text(line), soft_wrap="://" in line)
+    for hint in reply.hints:
+        console.print(Text(hint, "dim"))
+    for file in reply.files:
+        console.print(Text(f"Saved as {_save(file)}"))
     console.print()
 
 
@@ -79,8 +95,9 @@ def chat(agent: Agent, user: str, clock: Callable[[], datetime]) -> None:
         if text.strip().lower() in LEAVING:
             return
         try:
-            with console.status("Looking"):
-                reply = agent.answer(user, Request(clock(), text, zone_known=False)).reply
+            with console.status("Looking") as status:
+                request = Request(clock(), text, zone_known=False, progress=lambda line: status.update(Text(line)))
+                reply = agent.answer(user, request).reply
         except KeyboardInterrupt:
             console.print("Stopped.\n")
         except Exception:

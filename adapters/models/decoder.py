@@ -18,10 +18,9 @@ import numpy as np
 from llama_cpp import Llama
 from numpy.typing import NDArray
 
-from agent.understanding.translator import TooLongError
+from agent.understanding.translator import MAX_LINE_TOKENS, TooLongError
 
 BATCH = 128
-MAX_LINE_TOKENS = 120
 MAX_DRAFT_TOKENS = 12
 LIKELY = 8.0
 """Tokens whose logit is within this of the best are tried first."""
@@ -84,6 +83,7 @@ class Decoder:
         self.llama = Llama(
             str(path),
             n_ctx=context,
+            n_gpu_layers=-1,  # All, where the build has a GPU.
             n_batch=BATCH,
             n_ubatch=BATCH,
             n_threads=threads,

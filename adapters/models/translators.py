@@ -13,9 +13,7 @@ from agent.understanding.audit import implausibility
 from agent.understanding.draft import draft
 from agent.understanding.message import Message
 from agent.understanding.prompt import Context, prompt
-from agent.understanding.translator import TooLongError, Translation
-
-MOST_TRIES = 5
+from agent.understanding.translator import MOST_TRIES, TooLongError, Translation
 
 _HOLE = "THE-MESSAGE-GOES-HERE"
 _LEAD = "Calls:"

@@ -8,6 +8,7 @@ from agent.tools.route import airports_of
 from agent.tools.trip import from_home
 from agent.tools.turn import Turn
 from agent.travel.profile import DEFAULT_CURRENCY, Profile
+from agent.travel.search import Codes
 from agent.understanding.calls import Call
 
 
@@ -38,6 +39,11 @@ def _forget(turn: Turn) -> None:
             turn.ran("forget", "That wasn't in your profile.")
 
 
+def _home(turn: Turn, call: Call) -> Codes:
+    """A button names no place, and means where the search starts."""
+    return airports_of(turn, call) if call.mention else turn.search.legs[0].origins if turn.search else ()
+
+
 def _remember(turn: Turn) -> None:
     calls = [*turn.take(*filters.VERBS, "Cabin", prefix="Always"), *turn.take("Home", "Zone")]
     if not calls:
@@ -50,7 +56,7 @@ def _remember(turn: Turn) -> None:
         )
     # "I only fly out of Gatwick" is where home is, not a connection.
     homes = [call for call in calls if call.verb == "Home" or (call.verb, call.kind) == ("Only", "place")]
-    if home := tuple(dict.fromkeys(code for call in homes for code in airports_of(turn, call))):
+    if home := tuple(dict.fromkeys(code for call in homes for code in _home(turn, call))):
         profile = profile.but(home=home)
     for call in calls:
         if call.verb == "Cabin":

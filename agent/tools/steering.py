@@ -65,6 +65,7 @@ def go_back(turn: Turn) -> bool:
             last.watches != turn.watches and f"You have {counted(len(last.watches), 'watch', 'watches')}.",
             turn.search and not last.search and "There is no search now.",
         ]
+        turn.private |= any(restored[:2])
         turn.search, turn.profile, turn.watches = last.search, last.profile, last.watches
         turn.ran("undo", " ".join(["Undone.", *(words for words in restored if words)]))
         return True
@@ -115,7 +116,7 @@ def set_plans_aside(turn: Turn) -> None:
     if turn.has("Plan") and turn.has(*PLANNING[1:]):
         turn.take("Under", "Each")
     if turn.take(*PLANNING):
-        turn.say(small_talk.NOT_YET["Plan"])
+        turn.say("I can't plan stays, meals or sights yet, only the flights.")
     calls: list[Call] = []
     for call in turn.calls:
         if call.verb == "Visit":
@@ -125,8 +126,6 @@ def set_plans_aside(turn: Turn) -> None:
 
 
 def write(turn: Turn) -> None:
-    for call in turn.take("Say", *small_talk.NOT_YET):
-        if call.verb != "Say":
-            turn.ran("write", small_talk.NOT_YET[call.verb])
-        elif call.word in ("booking", "extras") or not (turn.tools or turn.calls):
+    for call in turn.take("Say"):
+        if call.word in ("booking", "extras") or not (turn.tools or turn.calls):
             turn.ran("write", small_talk.line(call.word, turn.before.turns))

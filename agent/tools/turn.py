@@ -1,11 +1,10 @@
 """One message being acted on: its calls, the state that they change, and what the reply has to say."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Literal
 
-from agent.account import Choice, Conversation
+from agent.account import Awaiting, Choice, Conversation
 from agent.address import Address
 from agent.exchange import Errand
 from agent.replies.attachments import File, Picture
@@ -13,7 +12,7 @@ from agent.replies.buttons import Button
 from agent.replies.reply import Section
 from agent.travel.profile import Profile
 from agent.travel.search import Search
-from agent.travel.watch import Threshold, Watch
+from agent.travel.watch import Price, Threshold, Watch
 from agent.understanding.calls import Call
 
 
@@ -29,6 +28,9 @@ class Turn:
     watches: tuple[Watch, ...]
     address: Address | None = None
     progress: Callable[[str], None] = lambda _: None
+    sent: datetime | None = None
+    """When the message was written, where it had to wait."""
+    prices: Callable[[str], Sequence[Price]] = lambda _: ()
     tools: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     refused: bool = False
@@ -37,7 +39,7 @@ class Turn:
     wanted_watch: Threshold | None = None
     """A watch to make as soon as the search is complete."""
     watch_verb: str | None = None
-    awaiting: Literal["home", "erase"] | None = None
+    awaiting: Awaiting | None = None
     errand: Errand | None = None
     sections: list[Section] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
@@ -50,6 +52,10 @@ class Turn:
     @property
     def in_group(self) -> bool:
         return self.address is not None and self.address.surface == "group"
+
+    @property
+    def on_home_page(self) -> bool:
+        return self.address is not None and self.address.surface == "home"
 
     @property
     def today(self) -> date:

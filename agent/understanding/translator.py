@@ -6,6 +6,14 @@ from typing import Protocol
 from agent.understanding.message import Message
 from agent.understanding.prompt import Context
 
+MAX_LINE_TOKENS = 120
+MOST_TRIES = 5
+"""How many lines may be decoded for a message whose first the audit faults."""
+
+
+class ModelUnavailableError(Exception):
+    """The model's server cannot be reached for now."""
+
 
 class TooLongError(Exception):
     """The message, or its translation, does not fit the model."""

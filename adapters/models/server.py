@@ -1,0 +1,57 @@
+"""Our model behind llama.cpp's llama-server, which several workers can share."""
+
+import math
+from typing import Any
+
+import httpx
+
+from agent.understanding.audit import implausibility
+from agent.understanding.message import Message
+from agent.understanding.prompt import Context, prompt
+from agent.understanding.translator import MAX_LINE_TOKENS, MOST_TRIES, ModelUnavailableError, TooLongError, Translation
+
+
+class ServerTranslator:
+    def __init__(self, url: str) -> None:
+        self._client = httpx.Client(base_url=url, timeout=httpx.Timeout(60, connect=3))
+
+    def _post(self, path: str, **body: object) -> dict[str, Any]:
+        """A connection that breaks in mid-request is not "unavailable": this very message may be what broke it."""
+        try:
+            response = self._client.post(path, json=body)
+        except (httpx.ConnectError, httpx.ConnectTimeout):
+            raise ModelUnavailableError("llama-server cannot be reached; check FAREBIRD_MODEL_URL") from None
+        if response.status_code == httpx.codes.SERVICE_UNAVAILABLE:
+            raise ModelUnavailableError("llama-server is not ready yet")
+        if response.status_code == httpx.codes.BAD_REQUEST and "exceed_context_size" in response.text:
+            raise TooLongError
+        answer: dict[str, Any] = response.raise_for_status().json()
+        return answer
+
+    def translate(self, context: Context, message: Message) -> Translation:
+        """The server cannot resume a grammar in mid-line, so a second look samples where the decoder would fork."""
+        # Sent as a string, a control token's spelling in a user's text would become that token.
+        tokens = self._post("tokenize", content=prompt(context, message.shown), parse_special=False)["tokens"]
+        best, best_score = None, -math.inf
+        for attempt in range(MOST_TRIES):
+            answer = self._post(
+                "completion",
+                prompt=tokens,
+                grammar=message.grammar(),
+                n_predict=MAX_LINE_TOKENS,
+                n_probs=1,
+                temperature=1.5 * bool(attempt),
+                min_p=0.01,
+                seed=attempt,
+            )
+            if answer["stop_type"] != "eos":
+                continue
+            steps = [step["logprob"] for step in answer["completion_probabilities"]]
+            faults = implausibility(message, answer["content"])
+            if sum(steps) - faults > best_score:
+                best, best_score = Translation(answer["content"], math.exp(min(steps))), sum(steps) - faults
+            if not faults:
+                break
+        if not best:
+            raise TooLongError
+        return best
