@@ -7,7 +7,7 @@ from datetime import datetime
 from pydantic import SecretStr
 from sqlalchemy import Engine
 
-from adapters.fares.cached import FRESH_FOR, CachedFares, fare_cache
+from adapters.fares.cached import CachedFares, fare_cache
 from adapters.fares.duffel import DuffelFares
 from adapters.fares.flightapi import FlightApiFares
 from adapters.fares.google.client import GoogleFares
@@ -18,7 +18,7 @@ from adapters.http.cache import Cache
 from adapters.http.line import Line
 from adapters.http.serpapi import SerpApi
 from adapters.http.standing import Limits
-from agent.travel.fares import Fares, FareSource
+from agent.travel.fares import FRESH_FOR, Fares, FareSource
 from bot.settings import Settings, SourceName
 from storage.fares import SqlFareStore, SqlLedger
 

@@ -1,12 +1,11 @@
 """Keeps a source's answers while they are fresh, so that refining a search costs no new query."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from adapters.http.cache import Cache, Store
-from agent.travel.fares import FareQuery, Fares, FareSource
+from agent.travel.fares import FRESH_FOR, FareQuery, Fares, FareSource
 
-FRESH_FOR = timedelta(minutes=15)
-MOST_OFFERS = 20_000
+MOST_OFFERS = 30_000
 
 
 def fare_cache(store: Store[Fares] | None = None) -> Cache[Fares]:

@@ -1,11 +1,14 @@
 """The port to a source of fares."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Protocol
 
 from agent.travel.offers import Journey, Offer
 from agent.travel.search import Cabin, Codes, Filters, Party
+
+FRESH_FOR = timedelta(minutes=15)
+"""How long an answer is reused, so that asking the same again costs no call."""
 
 
 class FaresUnavailableError(Exception):

@@ -48,7 +48,7 @@ def families(journey: Journey) -> set[str]:
 
 def assert_flyable(journey: Journey) -> None:
     assert all(a.destination == b.origin for a, b in pairwise(journey.segments))
-    assert all(40 <= layover.minutes <= 26 * 60 for layover in journey.layovers)
+    assert all(40 <= layover.minutes <= 6 * 60 for layover in journey.layovers)
     assert len({journey.origin, *(segment.destination for segment in journey.segments)}) == journey.stops + 2
     for segment in journey.segments:
         airline, distance = airlines()[segment.airline], km(segment.origin, segment.destination)
@@ -71,7 +71,6 @@ def test_a_busy_route_has_plenty_of_sane_choices(route):
     assert {"Airbus", "Boeing"} <= {s.aircraft.split()[0] for journey in found for s in journey.segments}
     for journey in found:
         assert_flyable(journey)
-        assert all(layover.minutes <= 360 for layover in journey.layovers)
         assert sum(km(s.origin, s.destination) for s in journey.segments) <= 1.3 * km(*route.split()) + 601
 
 
@@ -171,6 +170,13 @@ def test_fares_hold_for_hours_and_then_drift_both_ways():
     history = [lowest(now=NOW + timedelta(days)) for days in range(21)]
     assert min(b - a for a, b in pairwise(history)) < 0 < max(b - a for a, b in pairwise(history))
     assert max(history) > Decimal("1.1") * min(history)
+
+
+def test_most_routes_fall_a_tenth_within_a_month_so_that_a_watch_has_news():
+    routes = ["BOS SFO", "JFK LHR", "ABI BTV", "LHR CDG", "SEA ANC", "DUB FCO"]
+    histories = [[lowest(*route.split(), now=NOW + timedelta(days)) for days in range(30)] for route in routes]
+    assert sum(min(history) <= Decimal("0.9") * history[0] for history in histories) >= 3
+    assert all(min(history[15:]) < Decimal("0.9") * max(history[:15]) for history in histories)
 
 
 def test_what_makes_a_fare_dearer():

@@ -21,7 +21,8 @@ _MOST_NONSTOPS = 80
 _MOST_CONNECTIONS = 40
 _MAIN_PAIRS = 4
 _ENOUGH, _FEW = 16, 3
-_SHORTEST_LAYOVER, _LONGEST_LAYOVER, _OVERNIGHT_LAYOVER = 40 * 60, 6 * 3600, 26 * 3600
+_SHORTEST_LAYOVER, _LONGEST_LAYOVER = 40 * 60, 6 * 3600
+_NIGHT_CLOSED = (3600, 5 * 3600)
 
 
 class Itinerary(NamedTuple):
@@ -69,7 +70,7 @@ def _in_turn(lists: Iterable[Sequence[Itinerary]]) -> list[Itinerary]:
 @lru_cache(maxsize=512)
 def _nonstops(origin: str, destination: str, day: date) -> tuple[Itinerary, ...]:
     paths = [Path((origin, destination), (route,)) for route in routes(origin, destination)]
-    return tuple(_in_turn([_itinerary(path, trip) for trip in _trips(path, day, 0)] for path in paths))
+    return tuple(_in_turn([_itinerary(path, trip) for trip in _trips(path, day)] for path in paths))
 
 
 @lru_cache(maxsize=512)
@@ -83,9 +84,7 @@ def _connections(origin: str, destination: str, day: date) -> tuple[Itinerary, .
     sellers = [each.seller for each in chain(nonstops, found) if not airlines()[each.seller].low_cost]
     path = last_resort(origin, destination) if len(sellers) < _FEW else None
     if path and family(path.seller) not in map(family, sellers):
-        trips = _trips(path, day, _LONGEST_LAYOVER)
-        if not trips:
-            trips = [min(_trips(path, day, _OVERNIGHT_LAYOVER), key=lambda trip: trip[-1][0] - trip[0][0])]
+        trips = _trips(path, day) or _trips(path, day, extras=True)[:_FEW]
         found += [_itinerary(path, trip) for trip in trips]
     return tuple(found)
 
@@ -94,15 +93,18 @@ def _choose(paths: Iterable[Path], day: date, count: int) -> list[Itinerary]:
     """One trip on each path that has any, then further trips while there is room."""
     firsts, spares = [], []
     for path in paths:
-        if trips := _trips(path, day, _LONGEST_LAYOVER):
+        if trips := _trips(path, day):
             # Starting from a different trip on each path spreads the departures over the day.
             firsts.append((path, trips.pop(int(trips[0][0][1].number) % len(trips))))
             spares += [(path, trip) for trip in trips[-2:]]
     return [_itinerary(path, trip) for path, trip in (firsts + spares[::2] + spares[1::2])[:count]]
 
 
-def _trips(path: Path, day: date, longest_layover: int) -> list[list[_Departure]]:
-    """Each of the day's first flights, with the earliest flights that it connects to."""
+def _trips(path: Path, day: date, *, extras: bool = False) -> list[list[_Departure]]:
+    """Each of the day's first flights, with the earliest flights that it connects to.
+
+    With `extras`, a flight is added to the timetable wherever the wait would be too long.
+    """
     first, *onward = (timetable(route, *ends) for route, ends in zip(path.routes, pairwise(path.airports), strict=True))
     midnight = _midnight(path.airports[0], day.toordinal())
     trips = [[(midnight + 60 * flight.clock, flight)] for flight in first]
@@ -112,11 +114,23 @@ def _trips(path: Path, day: date, longest_layover: int) -> list[list[_Departure]
             leaves, flight = trip[-1]
             lands = leaves + 60 * flight.minutes
             departure = _next_departure(flights, lands + _SHORTEST_LAYOVER, day.toordinal())
-            if departure[0] - lands <= longest_layover:
+            if extras and departure[0] - lands > _LONGEST_LAYOVER:
+                departure = _extra(departure[1], lands)
+            if departure[0] - lands <= _LONGEST_LAYOVER:
                 # Of two ways to catch the same flight, the later one wins.
                 extended[departure[0]] = [*trip, departure]
         trips = list(extended.values())
     return trips
+
+
+def _extra(like: Flight, lands: int) -> _Departure:
+    """A flight that leaves one to two hours after a landing, or at dawn."""
+    leaves = (lands + 3600 + int(like.number) % 12 * 300) // 300 * 300
+    local = datetime.fromtimestamp(leaves, airports()[like.origin].zone)
+    clock, (closes, opens) = 3600 * local.hour + 60 * local.minute, _NIGHT_CLOSED
+    if closes < clock < opens:
+        leaves, clock = leaves + opens - clock, opens
+    return leaves, like._replace(number=str(6000 + (int(like.number) + clock // 300) % 3000))
 
 
 def _next_departure(flights: tuple[Flight, ...], earliest: int, near_day: int) -> _Departure:

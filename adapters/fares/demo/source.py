@@ -21,7 +21,7 @@ _SHORTEST_STAY_SECONDS = 3600
 class DemoFares:
     name = _SOURCE
     is_demo = True
-    calls_per_search = 40
+    calls_per_search = 120
     calls_at_once = 1
 
     def fares(self, query: FareQuery, now: datetime) -> Fares:
