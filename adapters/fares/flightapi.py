@@ -56,8 +56,9 @@ def _offer(row: Json, tables: Tables, query: FareQuery, currency: str) -> Offer 
         raise ValueError("another kind of trip")
     priced = [option for option in row.get("pricing_options") or () if (option.get("price") or {}).get("amount")]
     lowest = min(priced, key=lambda option: float(option["price"]["amount"]), default=None)
-    total = price(lowest["price"]["amount"], lambda: _currency(lowest) or currency) if lowest else None
-    return total and Offer(total, journeys, FlightApiFares.name, basic=None if query.cabin == "economy" else False)
+    if not lowest or not (total := price(lowest["price"]["amount"], lambda: _currency(lowest) or currency)):
+        return None
+    return Offer(total, journeys, FlightApiFares.name, basic=None if query.cabin == "economy" else False)
 
 
 def _currency(option: Json) -> str | None:
