@@ -1,0 +1,86 @@
+"""Lays a reply out for a phone's screen: short lines, and one keyboard under them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from telegram import InlineKeyboardButton
+from telegram.constants import InlineKeyboardMarkupLimit
+
+from adapters.chat.platform import tap_data
+from adapters.chat.telegram.pages import Page, Row, lines, paginate, sendable
+from agent.replies.buttons import Button
+from agent.replies.cards import Card
+from agent.replies.reply import Reply, Section
+
+ROW_CHARACTERS = 40
+"""About what a phone shows across. A row's buttons share it equally, and a label that is too wide is cut short."""
+
+
+def draw(reply: Reply, scene: str) -> list[Page]:
+    cards = [(str(card.number), _card(card), card.buttons) for card in reply.cards]
+    parts = [*cards, *_sections(reply.sections, after=len(cards))]
+    several = sum(bool(buttons) for *_, buttons in parts) > 1
+    blocks = [[*_plain(reply.opening), *lines(reply.summary or "", "b")]]
+    for number, text, buttons in parts:
+        labelled = [_numbered(button, number) if several else button for button in buttons]
+        blocks.append([*text, *_keys(labelled, scene)])
+    blocks.append([*_plain(reply.closing), *(keys for row in reply.buttons for keys in _keys(row, scene))])
+    # Telegram has no keyboard without a text.
+    return [page if page.html else replace(page, html="Choose one:") for page in paginate(blocks)]
+
+
+def _plain(texts: Iterable[str]) -> Iterator[Page]:
+    return (line for text in texts for line in lines(text))
+
+
+def _card(card: Card) -> list[Page]:
+    airlines = {row.airlines for row in card.rows}
+    shared = airlines if len(airlines) == 1 else set()
+    text = [*lines(" · ".join([f"{card.number}. {card.offer.price}", *shared]), "b")]
+    for row in card.rows:
+        facts = [row.duration, row.stops, *{row.airlines} - shared]
+        text += _plain([f"{row.day} · {row.times}", " · ".join(facts)])
+    return [*text, *lines(" · ".join(card.marks), "i")]
+
+
+def _sections(sections: Sequence[Section], after: int) -> Iterator[tuple[str, list[Page], tuple[Button, ...]]]:
+    """The keyboard is apart from the text, so a section with buttons gets a number unless its title has one."""
+    several = after + sum(bool(section.buttons) for section in sections) > 1
+    for section in sections:
+        after += bool(section.buttons)
+        own = re.match(r"(?:[A-Z][a-z]+ )?#?(\d+)[.:]", section.title)
+        title = f"{after}. {section.title}" if section.buttons and several and not own else section.title
+        yield own[1] if own else str(after), [*lines(title, "b"), *_plain(section.lines)], section.buttons
+
+
+def _numbered(button: Button, number: str) -> Button:
+    if button.label.endswith(f" {number}"):
+        return button
+    # After a label that ends in a figure, as "Under $300" does, the number would read as part of it.
+    ends_in_word = button.label[-1:].isalpha()
+    return replace(button, label=f"{button.label} {number}" if ends_in_word else f"{number}: {button.label}")
+
+
+def _keys(buttons: Iterable[Button], scene: str) -> list[Page]:
+    rows: list[Row] = []
+    for key in filter(None, (_key(button, scene) for button in buttons)):
+        if rows and _shows(wider := (*rows[-1], key)):
+            rows[-1] = wider
+        else:
+            rows.append((key,))
+    return [Page(rows=(row,)) for row in rows]
+
+
+def _key(button: Button, scene: str) -> InlineKeyboardButton | None:
+    label = sendable(button.label)
+    if not button.url:
+        return InlineKeyboardButton(label, callback_data=tap_data(scene, button.calls))
+    # For one address that it does not like, Telegram refuses the whole message.
+    is_web = re.fullmatch(r"https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?", button.url)
+    return InlineKeyboardButton(label, url=button.url) if is_web else None
+
+
+def _shows(row: Row) -> bool:
+    widest = max(len(key.text) for key in row)
+    return len(row) <= InlineKeyboardMarkupLimit.BUTTONS_PER_ROW and len(row) * widest <= ROW_CHARACTERS
