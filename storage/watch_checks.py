@@ -56,7 +56,7 @@ def claim(
     if not (rows := connection.execute(taken.returning(WatchRow.user_id, WatchRow.standing, *WATCH)).all()):
         return None
     users = select(UserRow.id, UserRow.profile).where(UserRow.id.in_({row.user_id for row in rows}))
-    profiles, claimed = dict(connection.execute(users).tuples().all()), []
+    profiles, claimed = dict(connection.execute(users).all()), []
     for row in rows:
         try:
             watch, profile = Watch.model_validate(row._asdict()), Profile.model_validate(profiles[row.user_id])
@@ -72,7 +72,7 @@ def record(connection: Connection, routes: Sequence[str], lease: str, outcomes: 
     """Writes those whose lease still stands, and returns them. Only for these may an alert be sent."""
     held = select(WatchRow.user_id, WatchRow.id).where(WatchRow.route.in_(routes), WatchRow.lease == lease)
     # A row that is locked is being changed by its user.
-    ours = set(connection.execute(held.with_for_update(skip_locked=True)).tuples())
+    ours = set(connection.execute(held.with_for_update(skip_locked=True)))
     kept = [outcome for outcome in outcomes if (outcome.due.user, outcome.due.watch.id) in ours]
     ended, going_on, prices = [], [], []
     for outcome in kept:

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 from decimal import Decimal
+from textwrap import fill
 
 from matplotlib.dates import AutoDateLocator, DateFormatter
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from agent.replies.attachments import PriceChart
@@ -12,18 +14,19 @@ from agent.travel.money import Money
 
 INK, FAINT, FARE, LIMIT, USUAL = "#1d2733", "#66717e", "#1769c2", "#c2410c", "#e7edf3"
 MOST_DOTS = 25
+TITLE_WIDTH = 42
 
 
 def draw_chart(chart: PriceChart) -> Figure:
     def money(amount: Decimal | float) -> str:
         return str(Money(round(Decimal(amount), 2), chart.currency))
 
-    figure = Figure(figsize=(5, 3.4), dpi=200, layout="constrained")
+    figure = Figure(figsize=(5, 3.4), dpi=200, layout=ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.07))
     axes = figure.subplots()
     # Drawn as wall-clock times, which are the user's.
     times = [seen.replace(tzinfo=None) for seen, _ in chart.prices]
     fares = [float(fare) for _, fare in chart.prices]
-    figure.suptitle(chart.title, x=0.02, ha="left", fontsize=12, fontweight="bold", color=INK, wrap=True)
+    figure.suptitle(fill(chart.title, TITLE_WIDTH), x=0.02, ha="left", fontsize=12, fontweight="bold", color=INK)
 
     if chart.typical:
         low, high = chart.typical

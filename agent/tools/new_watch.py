@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agent.replies.buttons import Button
+from agent.shopping.recheck import pinned
 from agent.tools.filters import currency_of
 from agent.tools.results import Listing
 from agent.tools.trip import edit_trip, from_home
@@ -19,7 +20,6 @@ from agent.watching.timing import zone_name
 from agent.watching.words import threshold_words
 
 THRESHOLDS = ("Under", "Each", "Paid", "Percent")
-AIRPORTS_OF_A_CITY = 6
 HOW_TO_CHECK = 'Run "farebird watches run", by hand or from cron, to check your watches and see their alerts.'
 
 
@@ -63,19 +63,6 @@ def edit_watched_trip(turn: Turn) -> None:
         turn.ran("watch_fare")
 
 
-def _narrowed(listing: Listing, flights: tuple[str, ...]) -> Search:
-    """To the days and places of one flight, so that a check need not search the rest."""
-    search = listing.search
-    for offer in (offer for offer in listing.shown if offer.flights == flights):
-        for at, (leg, journey) in enumerate(zip(search.legs, offer.journeys, strict=True)):
-            search = search.with_leg(at, date=journey.departs.date(), until=None, weekdays=(), stay=None)
-            for end, airport in (("origins", journey.origin), ("destinations", journey.destination)):
-                if not 0 < len(getattr(leg, end)) <= AIRPORTS_OF_A_CITY:
-                    search = search.with_leg(at, **{end: (airport,)})
-        search = search.but(anywhere=False)
-    return search
-
-
 def _priced(turn: Turn, watch: Watch, source: FareSource) -> Watch:
     """With the fare that it starts from, which the reply then gives."""
     threshold = watch.threshold
@@ -100,7 +87,9 @@ def _priced(turn: Turn, watch: Watch, source: FareSource) -> Watch:
 
 def start_watch(turn: Turn, listing: Listing, threshold: Threshold) -> None:
     turn.ran("watch_fare")
-    search, address = _narrowed(listing, threshold.flights), turn.address
+    search, address = listing.search, turn.address
+    if picked := next((offer for offer in listing.shown if offer.flights == threshold.flights), None):
+        search = pinned(search, picked, listing.source)
     # The watch outlives any change to the profile's currency.
     if search.filters.max_price is not None:
         search = search.but(filters=search.filters.but(currency=turn.profile.currency_for(search)))

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from agent.tools.dates import calendar_for
 from agent.tools.new_watch import THRESHOLDS, threshold_in
-from agent.tools.new_watch import edit_watched_trip as edit_watched_trip
 from agent.tools.trip import VERBS as TRIP_VERBS
 from agent.tools.trip import edit_trip
 from agent.tools.turn import Turn
@@ -16,10 +15,6 @@ from agent.watching.words import buttons, sections, threshold_buttons, watch_wor
 
 DONE = {"Stop": "Stopped", "Pause": "Paused", "Resume": "Resumed", "Change": "Changed"}
 GONE = "That watch has ended or been stopped."
-
-
-def start_watch(turn, search, threshold):  # type: ignore
-    turn.watches += (Watch(id=turn.before.last_watch_id + 1, search=search, threshold=threshold),)
 
 
 def _is_on(turn: Turn, watch: Watch, call: Call) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from agent.agent import DEMO_NOTICE
-from agent.replies.buttons import Button
-from agent.replies.cards import booking_links, card
+from agent.replies.cards import book_buttons, booking_links, card
 from agent.replies.reply import Reply
 from agent.shopping.demands import Judged
 from agent.travel.fares import FareSource
@@ -47,13 +46,11 @@ def _drop(
 ) -> Reply:
     watch, profile = outcome.due.watch, outcome.due.profile
     links = booking_links(best.offer, watch.search, profile, source)
-    labels = ["Book"] if len(links) == 1 else [f"Book leg {number}" for number in range(1, len(links) + 1)]
-    book = tuple(Button(label, url=link) for label, link in zip(labels, links, strict=True))
     limit = limit_of(watch.threshold, outcome.verdict.standing.first)
     prices = [*(price for price in history if price.seen < outcome.now), Price(outcome.now, fare)]
     return Reply(
         opening=[_headline(outcome, fare)],
-        cards=[replace(card(1, best, [], links), buttons=book)],
+        cards=[card(1, best, [], links, outcome.now, book_buttons(links))],
         closing=[*finding.notes, *[DEMO_NOTICE] * source.is_demo],
         hints=[f"Book: {link}" for link in links],
         buttons=[list(buttons(watch))],

@@ -15,6 +15,8 @@ from agent.watching.history import trip_of
 from agent.watching.relay import Relay
 from agent.watching.timing import origin_zone
 
+SAMPLED = "This search is too wide to check in full, so other dates or places may be cheaper still."
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -48,7 +50,8 @@ class _Sieve(Relay):
         try:
             fares = self.source.fares(query, now)
         except FaresUnavailableError as failure:
-            self.failure = str(failure)
+            # The rest says when to try again, which a watch sees to itself.
+            self.failure = str(failure).partition(";")[0]
             raise
         offers = tuple(filter(self._passes, fares.offers))
         self.any_offer |= bool(offers)
@@ -57,24 +60,21 @@ class _Sieve(Relay):
 
 def check(search: Search, flights: tuple[str, ...], profile: Profile, source: FareSource, now: datetime) -> Finding:
     trip, sieve = trip_of(search, profile, source.is_demo, flights), _Sieve(source, flights)
-    by_price = search.but(filters=search.filters.but(sort="price"))
     try:
-        results = shop(by_price, profile, sieve, now.astimezone(origin_zone(search)), lowest=True)
+        results = shop(search, profile, sieve, now.astimezone(origin_zone(search)), lowest=True)
     except FaresUnavailableError as failure:
-        return Finding(trip, failure=str(failure), outage=True)
-
-    currency = profile.currency_for(search)
-    confirmed = [each for each in results.matches if not each.unconfirmed]
-    # An amount that could not be converted cannot be ranked against those that could.
-    if comparable := [each for each in confirmed if each.offer.price.currency == currency] or confirmed:
-        best = min(comparable, key=lambda each: (each.offer.price.amount, each.offer.minutes))
-        return Finding(trip, best, sieve.failure, typical=results.typical, notes=results.notes)
+        return Finding(trip, failure=sieve.failure or str(failure), outage=True)
+    if confirmed := [each for each in results.matches if not each.unconfirmed]:
+        # An amount that could not be converted cannot be ranked against those that could.
+        best = next((e for e in confirmed if e.offer.price.currency == profile.currency_for(search)), confirmed[0])
+        notes = [*results.notes, *[SAMPLED] * bool(results.unchecked and not results.cut_short)]
+        return Finding(trip, best, sieve.failure, typical=results.typical, notes=notes)
     if sieve.failure:
         return Finding(trip, failure=sieve.failure, outage=True)
     if results.matches:
-        doubted = {demand for each in results.matches for demand in each.unconfirmed}
+        doubted = results.matches[0].unconfirmed
         # This may be read in a group, where the profile is not shown.
-        wishes = {"your profile" if demand.source == "profile" else f'"{demand.wish.words()}"' for demand in doubted}
+        wishes = {"your profile" if d.source == "profile" else f'"{d.wish.words()}"' for d in doubted}
         return Finding(trip, failure=f"the source can't confirm that any fare keeps to {listed(sorted(wishes))}")
     if sieve.any_offer:
         return Finding(trip)
