@@ -79,7 +79,7 @@ def serve(
     """Run the bot on each platform that has tokens."""
     with _starting(database_url=database, catalog=catalog) as settings:
         from bot.serve import run
-    run(settings, demo=demo, catalog=settings.catalog, roles=[each.value for each in role or ()])
+    run(settings, demo=demo, roles=[each.value for each in role or ()])
 
 
 @app.command()

@@ -68,11 +68,9 @@ def draw(console: Console, reply: Reply) -> None:
         console.print(_table(reply.cards))
     for section in reply.sections:
         console.print(Text(section.title, "bold"), *(Text(f"  {line}") for line in section.lines), sep="\n")
-    for line in reply.closing:
+    for line, style in (*((line, "") for line in reply.closing), *((hint, "dim") for hint in reply.hints)):
         # A link that is folded to the window's width no longer opens.
-        console.print(Text(line), soft_wrap="://" in line)
-    for hint in reply.hints:
-        console.print(Text(hint, "dim"))
+        console.print(Text(line, style), soft_wrap="://" in line)
     for file in reply.files:
         console.print(Text(f"Saved as {_save(file)}"))
     console.print()

@@ -126,7 +126,7 @@ def act(turn: Turn, account: Account, source: FareSource) -> Answer:
             focus=_focus(turn, bool(asking)),
             choices=tuple(turn.choices) or (() if is_new else before.choices),
             shown=shown,
-            survey=getattr(listing, "survey", before.survey) if listing and listing.results else before.survey,
+            survey=listing.survey if listing and listing.results else before.survey,
             described=listing.cards[0].number if listing and len(listing.cards) == 1 else None,
             wanted_watch=turn.wanted_watch,
             watch_verb=turn.watch_verb,
@@ -135,7 +135,9 @@ def act(turn: Turn, account: Account, source: FareSource) -> Answer:
         )
     reply = Reply(
         opening=turn.notes,
-        summary=search_words(search, turn.profile, turn.today) if search and about_search else None,
+        summary=search_words(search, turn.profile, turn.today, discreet=turn.in_group)
+        if search and about_search
+        else None,
         cards=listing.cards if listing else [],
         sections=turn.sections,
         closing=closing,
