@@ -1,11 +1,16 @@
 """An offer, worded for a list or in full."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from agent.phrases import counted, day, length, listed
 from agent.replies.buttons import Button
 from agent.shopping.demands import Judged
-from agent.travel.offers import Journey, Offer, Segment
+from agent.travel.fares import FareSource
+from agent.travel.offers import Journey, Offer, Segment, minutes_between
+from agent.travel.profile import Profile
+from agent.travel.search import Search
 from agent.wishes.carriers import airline_name
 
 
@@ -51,7 +56,7 @@ def _times(flight: Journey | Segment) -> str:
     )
 
 
-def _row(journey: Journey) -> Row:
+def row(journey: Journey) -> Row:
     via = ", ".join(f"{layover.airport} {length(layover.minutes)}" for layover in journey.layovers)
     return Row(
         ", ".join(dict.fromkeys(map(_carrier, journey.segments))),
@@ -62,16 +67,43 @@ def _row(journey: Journey) -> Row:
     )
 
 
-def card(number: int, judged: Judged, marks: list[str], links: tuple[str, ...]) -> Card:
+def booking_links(offer: Offer, search: Search, profile: Profile, source: FareSource) -> tuple[str, ...]:
+    tickets = [(journey,) for journey in offer.journeys] if offer.leg_prices else [offer.journeys]
+    cabin, currency = profile.cabin_for(search), profile.currency_for(search)
+    return tuple(source.booking_link(ticket, search.party, cabin, currency) for ticket in tickets)
+
+
+def book_buttons(links: Sequence[str]) -> tuple[Button, ...]:
+    return tuple(Button(f"Book leg {leg}" if len(links) > 1 else "Book", url=url) for leg, url in enumerate(links, 1))
+
+
+def _provenance(offer: Offer, now: datetime | None) -> str:
+    if not (offer.seen and now):
+        return offer.source
+    age = minutes_between(offer.seen, now)
+    return f"{offer.source}, {f'{length(age)} ago' if age > 0 else 'just now'}"
+
+
+def card(
+    number: int,
+    judged: Judged,
+    marks: list[str],
+    links: tuple[str, ...],
+    now: datetime | None = None,
+    buttons: tuple[Button, ...] = (),
+) -> Card:
     offer = judged.offer
     remarks = [
         offer.basic and "basic economy",
         offer.leg_prices and f"separate tickets: {' + '.join(map(str, offer.leg_prices))}",
         offer.converted_from and f"converted from {offer.converted_from.currency}",
         judged.unconfirmed and f"unconfirmed: {listed(sorted({demand.wish.words() for demand in judged.unconfirmed}))}",
+        offer.invented and "test fare, not real",
+        _provenance(offer, now),
     ]
-    rows = tuple(map(_row, offer.journeys))
-    return Card(number, offer, rows, (*marks, *(r for r in remarks if r)), tuple(judged.unconfirmed_keys), links)
+    rows = tuple(map(row, offer.journeys))
+    marked = (*marks, *(remark for remark in remarks if remark))
+    return Card(number, offer, rows, marked, tuple(judged.unconfirmed_keys), links, buttons)
 
 
 def details(shown: Card) -> str:
@@ -90,5 +122,4 @@ def details(shown: Card) -> str:
         else "no checked bag",
         {True: "refundable", False: "non-refundable", None: None}[offer.refundable],
     ]
-    lines.append(", ".join([f"{offer.price} for everyone", *filter(None, terms)]) + ".")
-    return "\n".join([*lines, *(f"Book: {link}" for link in shown.links)])
+    return "\n".join([*lines, ", ".join([f"{offer.price} for everyone", *filter(None, terms)]) + "."])

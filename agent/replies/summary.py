@@ -1,4 +1,4 @@
-"""A search, a profile or a watch in one line."""
+"""A search or a profile in one line."""
 
 from calendar import day_name
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from datetime import date
 from agent.phrases import counted, day, listed
 from agent.travel.profile import Profile
 from agent.travel.search import Filters, Leg, Party, Search
-from agent.travel.watch import Threshold, Watch
 from agent.wishes import wishes_in
 
 CABINS = {"economy": "economy", "premium": "premium economy", "business": "business class", "first": "first class"}
@@ -55,7 +54,7 @@ def _itinerary(search: Search, today: date) -> list[str]:
     return [*parts, _when(first, today), f"back {_when(back, today)}"]
 
 
-def _party(party: Party) -> list[str]:
+def party_words(party: Party) -> list[str]:
     groups = ((party.adults, "adult", None), (party.children, "child", "children"), (party.infants, "infant", None))
     return [counted(*group) for group in groups if group[0]]
 
@@ -70,9 +69,12 @@ def leg_name(search: Search, index: int) -> str:
     return "outbound" if search.returns and len(search.legs) == 2 else f"leg {index + 1}"
 
 
-def search_words(search: Search, profile: Profile, today: date) -> str:
-    currency, cabin, legs = profile.currency_for(search), profile.cabin_for(search), range(len(search.legs))
-    parts = [*_itinerary(search, today), *_party(search.party), CABINS[cabin] * (cabin != "economy")]
+def search_words(search: Search, profile: Profile, today: date, discreet: bool = False) -> str:
+    """`discreet` leaves out what only the profile says, for where others can read it."""
+    currency, legs = profile.currency_for(search), range(len(search.legs))
+    profile = Profile() if discreet else profile
+    cabin = profile.cabin_for(search)
+    parts = [*_itinerary(search, today), *party_words(search.party), CABINS[cabin] * (cabin != "economy")]
     parts += filter_words(search.filters, currency)
     for index in legs:
         own = filter_words(search.legs[index].filters, currency)
@@ -92,20 +94,6 @@ def profile_words(profile: Profile) -> str:
         profile.zone and f"time zone {profile.zone}",
     ]
     return ", ".join(part for part in parts if part)
-
-
-def threshold_words(threshold: Threshold) -> str:
-    drops = [
-        threshold.below and f"a fare below {threshold.below}",
-        threshold.percent and f"a drop of {threshold.percent}%",
-    ]
-    words = " or ".join(drop for drop in drops if drop) or "any drop"
-    return f"{words} on {listed(flights.split()[0] for flights in threshold.flights)}" if threshold.flights else words
-
-
-def watch_words(watch: Watch, profile: Profile, today: date) -> str:
-    trip = search_words(watch.search, profile.but(filters=Filters(currency=profile.filters.currency)), today)
-    return f"{trip}, for {threshold_words(watch.threshold)}" + " (paused)" * watch.paused
 
 
 def question(search: Search) -> str:

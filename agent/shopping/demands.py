@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 from agent.travel.offers import Offer
@@ -26,6 +27,15 @@ class Judged:
     offer: Offer
     broken: frozenset[Demand] = frozenset()
     unconfirmed: frozenset[Demand] = frozenset()
+
+    @property
+    def amount(self) -> Decimal:
+        return self.offer.price.amount
+
+    @property
+    def hidden_by_profile(self) -> bool:
+        """Whether the profile rules it out, and nothing else does."""
+        return bool(self.broken) and all(demand.source == "profile" for demand in self.broken)
 
     @property
     def unconfirmed_keys(self) -> list[str]:

@@ -1,10 +1,12 @@
 """One message's questions to the fare source."""
 
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
 
-from agent.phrases import counted
+from agent.phrases import counted, listed
 from agent.travel.fares import FareQuery, Fares, FareSource, FaresUnavailableError
 from agent.travel.money import Money
 from agent.travel.offers import Offer
@@ -15,49 +17,97 @@ from agent.travel.search import Party
 class Market:
     source: FareSource
     now: datetime
-    asked: int = 0
+    progress: Callable[[str], None] = lambda _: None
     failure: FaresUnavailableError | None = None
     """Once the source has failed it is not asked again, and what was found by then is all that there is."""
-    complete: bool = True
-    unpriced: int = 0
-    typical: tuple[Money, Money] | None = None
-    notes: dict[str, None] = field(default_factory=dict)
+    answers: dict[FareQuery, Fares] = field(default_factory=dict)
+    _as_adults: int = 0
+
+    def __post_init__(self) -> None:
+        self._left = self.source.calls_per_search
+
+    def allow(self, calls: int) -> None:
+        """Sets the budget for the next stage. Each stage keeps to `calls_left` by itself."""
+        self._left = calls
 
     @property
     def calls_left(self) -> int:
-        return 0 if self.failure else self.source.calls_per_search - self.asked
+        return 0 if self.failure else max(0, self._left)
 
-    def _ask(self, query: FareQuery) -> Fares:
-        if not self.failure:
-            self.asked += 1
-            try:
-                return self.source.fares(query, self.now)
-            except FaresUnavailableError as failure:
-                self.failure = failure
-        return Fares((), complete=True)
+    @property
+    def complete(self) -> bool:
+        return all(fares.complete for fares in self.answers.values())
+
+    @property
+    def unpriced(self) -> int:
+        return sum(fares.unpriced for fares in self.answers.values())
+
+    @property
+    def notes(self) -> list[str]:
+        pairs = sorted({pair for fares in self.answers.values() for pair in fares.unchecked})
+        notes = [
+            self._as_adults
+            and f"There were no fares for children, so these are for {counted(self._as_adults, 'adult')}.",
+            pairs and f"The source did not check {listed(pairs)}.",
+            self.failure and f"I couldn't check everything: {self.failure}.",
+        ]
+        return [note for note in notes if isinstance(note, str)]
+
+    def _fetch(self, query: FareQuery) -> tuple[Fares | None, int]:
+        """The answer, unless the source has failed, and the calls that it took. Runs on any thread."""
+        if self.failure:
+            return None, 0
+        try:
+            fares, party = self.source.fares(query, self.now), query.party
+            if fares.offers or fares.complete or party.size == party.adults:
+                return fares, 1
+            # Some sources price nothing for a party with children.
+            seats = party.adults + party.children
+            if (fares := self.source.fares(replace(query, party=Party(adults=seats)), self.now)).offers:
+                self._as_adults = seats
+            return fares, 2
+        except FaresUnavailableError as failure:
+            self.failure = self.failure or failure
+            return None, 1
+
+    def ask(self, queries: Iterable[FareQuery], doing: str = "") -> None:
+        """Asks the new ones side by side, and keeps the answers in their order, whichever comes first."""
+        new = [query for query in dict.fromkeys(queries) if query not in self.answers]
+        at_once = min(self.source.calls_at_once, len(new))
+        with ThreadPoolExecutor(max(1, at_once), "fares") as pool:
+            fetched = pool.map(self._fetch, new) if at_once > 1 else map(self._fetch, new)
+            for done, (query, (fares, calls)) in enumerate(zip(new, fetched, strict=True), 1):
+                self._left -= calls
+                if fares:
+                    self.answers[query] = fares
+                if fares and doing and len(new) > 1:
+                    self.progress(f"Checking {doing}: {done} of {len(new)}")
 
     def offers(self, query: FareQuery) -> list[Offer]:
         """Those for its route and day that have not left yet, in the query's currency where there is a rate."""
-        fares, party = self._ask(query), query.party
-        if not fares.offers and not fares.complete and party.size > party.adults:
-            # Some sources price nothing for a party with children.
-            seats = party.adults + party.children
-            if (fares := self._ask(replace(query, party=Party(adults=seats)))).offers:
-                self.notes[f"There were no fares for children, so these are for {counted(seats, 'adult')}."] = None
-        self.complete &= fares.complete
-        self.unpriced += fares.unpriced
-        if fares.typical and fares.offers and not self.typical:
-            currency = fares.offers[0].price.currency
-            low, high = (Money(Decimal(bound), currency) for bound in fares.typical)
-            self.typical = (low.to(query.currency) or low, high.to(query.currency) or high)
-        return [_converted(offer, query.currency) for offer in fares.offers if self._answers(offer, query)]
+        if query not in self.answers:
+            self.ask([query])
+        offers = self.answers[query].offers if query in self.answers else ()
+        return [
+            _converted(o, query.currency) for o in offers if _answers(o, query) and o.journeys[0].departs > self.now
+        ]
 
-    def _answers(self, offer: Offer, query: FareQuery) -> bool:
-        asked = ((query.origins, query.destinations, query.day), (query.destinations, query.origins, query.return_day))
-        return offer.journeys[0].departs > self.now and all(
-            journey.origin in origins and journey.destination in destinations and journey.departs.date() == day
-            for journey, (origins, destinations, day) in zip(offer.journeys, asked, strict=False)
-        )
+    def typical(self, offer: Offer) -> tuple[Money, Money] | None:
+        """The source's usual range for this ticket's own route and days."""
+        for query, fares in self.answers.items():
+            is_whole = len(offer.journeys) == (2 if query.return_day else 1)
+            if fares.typical and fares.offers and is_whole and _answers(offer, query):
+                low, high = (Money(Decimal(bound), fares.offers[0].price.currency) for bound in fares.typical)
+                return low.to(query.currency) or low, high.to(query.currency) or high
+        return None
+
+
+def _answers(offer: Offer, query: FareQuery) -> bool:
+    asked = ((query.origins, query.destinations, query.day), (query.destinations, query.origins, query.return_day))
+    return all(
+        journey.origin in origins and journey.destination in destinations and journey.departs.date() == day
+        for journey, (origins, destinations, day) in zip(offer.journeys, asked, strict=False)
+    )
 
 
 def _converted(offer: Offer, currency: str) -> Offer:

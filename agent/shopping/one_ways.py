@@ -30,7 +30,7 @@ def _promising(offers: Sequence[Judged], sort: Sort | None) -> list[Judged]:
     return list({id(each): each for each in kept}.values())
 
 
-def _joined(first: Offer, second: Offer) -> Offer | None:
+def joined(first: Offer, second: Offer) -> Offer | None:
     price = second.price.to(first.price.currency)
     if not price or minutes_between(first.journeys[-1].arrives, second.journeys[0].departs) < TURNAROUND_MINUTES:
         return None
@@ -40,6 +40,9 @@ def _joined(first: Offer, second: Offer) -> Offer | None:
         price=Money(first.price.amount + price.amount, price.currency),
         journeys=first.journeys + second.journeys,
         leg_prices=(*(first.leg_prices or (first.price,)), price),
+        seen=min(filter(None, (first.seen, second.seen)), default=None),
+        source=first.source if second.source in first.source.split(" + ") else f"{first.source} + {second.source}",
+        invented=first.invented or second.invented,
         bags=None if None in bags else min(bags),
         basic=True if True in basic else None if None in basic else False,
         refundable=False if False in refundable else None if None in refundable else True,
@@ -54,6 +57,6 @@ def one_ways(
         if not trips:
             break
         onward = _promising([judge(offer, demands, leg) for offer in market.offers(query)], sort)
-        pairs = (_joined(trip.offer, each.offer) for trip in _promising(trips, sort) for each in onward)
+        pairs = (joined(trip.offer, each.offer) for trip in _promising(trips, sort) for each in onward)
         trips = [judge(offer, demands) for offer in pairs if offer]
     return trips

@@ -1,7 +1,7 @@
 """The order in which offers are listed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from agent.shopping.demands import Judged
 from agent.travel.offers import Offer
@@ -12,7 +12,7 @@ PAGE = 5
 TWICE_AS_LONG = 0.6
 EACH_STOP = 0.12
 EACH_REPEAT = 0.15
-"""For each better offer with the same first journey, so that the list is not one outbound five times."""
+"""For each better offer with the same first flights, on any day, so that the list is not one outbound five times."""
 
 _SORTS: dict[Sort, Callable[[Offer], float]] = {
     "price": lambda offer: float(offer.price.amount),
@@ -24,28 +24,26 @@ _SORTS: dict[Sort, Callable[[Offer], float]] = {
 
 
 def cheapest(offers: Iterable[Judged]) -> Judged:
-    return min(offers, key=lambda each: (bool(each.unconfirmed), each.offer.price.amount, each.offer.minutes))
+    return min(offers, key=lambda each: (bool(each.unconfirmed), each.amount, each.offer.minutes))
 
 
 def fastest(offers: Iterable[Judged]) -> Judged:
-    return min(offers, key=lambda each: (bool(each.unconfirmed), each.offer.minutes, each.offer.price.amount))
+    return min(offers, key=lambda each: (bool(each.unconfirmed), each.offer.minutes, each.amount))
 
 
 def _by_value(offers: Sequence[Judged]) -> list[Judged]:
-    lowest, shortest = min(e.offer.price.amount for e in offers), max(1, min(e.offer.minutes for e in offers))
+    lowest, shortest = min(e.amount for e in offers), max(1, min(e.offer.minutes for e in offers))
     costs = [
         (
-            float(each.offer.price.amount / lowest)
-            + TWICE_AS_LONG * each.offer.minutes / shortest
-            + EACH_STOP * each.offer.stops,
+            float(each.amount / lowest) + TWICE_AS_LONG * each.offer.minutes / shortest + EACH_STOP * each.offer.stops,
             each,
         )
         for each in offers
     ]
-    seen: Counter[str] = Counter()
+    seen: Counter[Hashable] = Counter()
     spread = []
     for cost, each in sorted(costs, key=lambda pair: pair[0]):
-        first = each.offer.journeys[0].flights
+        first = tuple((s.airline, s.number) for s in each.offer.journeys[0].segments)
         spread.append((bool(each.unconfirmed), cost + EACH_REPEAT * seen[first], each))
         seen[first] += 1
     ordered = [each for *_, each in sorted(spread, key=lambda row: row[:2])]
@@ -58,8 +56,16 @@ def _by_value(offers: Sequence[Judged]) -> list[Judged]:
 def ranked(offers: Iterable[Judged], sort: Sort | None) -> list[Judged]:
     """Confirmed offers first, each set of flights once. By default the first page has the cheapest and the fastest."""
     best: dict[tuple[str, ...], Judged] = {}
-    for each in sorted(offers, key=lambda each: (bool(each.unconfirmed), each.offer.price.amount, each.offer.minutes)):
+    for each in sorted(offers, key=lambda each: (bool(each.unconfirmed), each.amount, each.offer.minutes)):
         best.setdefault(each.offer.flights, each)
     if not sort or not best:
         return _by_value(list(best.values())) if best else []
     return sorted(best.values(), key=lambda each: (bool(each.unconfirmed), _SORTS[sort](each.offer)))
+
+
+def best_of_each(offers: Iterable[Judged], kind: Callable[[Judged], Hashable], sort: Sort) -> list[Judged]:
+    """The first of each kind, in that order."""
+    best: dict[Hashable, Judged] = {}
+    for each in sorted(offers, key=lambda e: (bool(e.unconfirmed), _SORTS[sort](e.offer), e.amount, e.offer.minutes)):
+        best.setdefault(kind(each), each)
+    return list(best.values())

@@ -13,8 +13,6 @@ from agent.travel.search import Filters, Search
 from agent.wishes.base import Bend
 from agent.wishes.fare import MaxPrice
 
-MOST_REPAIRS = 3
-
 
 def _bends(miss: Judged, first_leg_only: bool = False) -> list[tuple[Demand, Bend]]:
     demands = sorted(miss.broken, key=lambda demand: (isinstance(demand.wish, MaxPrice), demand.wish.keys, demand.legs))
@@ -46,7 +44,7 @@ def nearest_misses(offers: Sequence[Judged], first_leg_only: bool = False) -> li
     return sorted(minimal, key=order)
 
 
-def _bent(search: Search, profile: Profile, demand: Demand, bend: Bend) -> Search:
+def bent(search: Search, profile: Profile, demand: Demand, bend: Bend) -> Search:
     changes = dict.fromkeys(demand.wish.keys) | bend.changes
     if "max_price" in changes and demand.source != "leg":
         search = search.but(price_each=None)
@@ -76,7 +74,7 @@ def repair_for(miss: Judged, search: Search, profile: Profile) -> Choice:
     # Dropping a leg's wish can uncover the trip's, and dropping that the profile's.
     for _ in get_args(Source):
         for demand, bend in _bends(miss):
-            search = _bent(search, profile, demand, bend)
+            search = bent(search, profile, demand, bend)
             one_leg = demand.source == "leg" and len(search.legs) > 1
             words.append(f"{bend.words} ({leg_name(search, demand.legs[0])})" if one_leg else bend.words)
             keys |= demand.wish.given_keys()
@@ -84,7 +82,3 @@ def repair_for(miss: Judged, search: Search, profile: Profile) -> Choice:
     text = listed(dict.fromkeys(words))
     price = "" if str(miss.offer.price) in text else f": {miss.offer.price}"
     return Choice(text=f"{text[0].upper()}{text[1:]}{price}", search=search, changes=tuple(sorted(keys)))
-
-
-def repairs(offers: Sequence[Judged], search: Search, profile: Profile) -> list[Choice]:
-    return [repair_for(group[0], search, profile) for group in nearest_misses(offers)[:MOST_REPAIRS]]

@@ -1,60 +1,91 @@
 """Round-trip fares, which take a second query for each outbound flight, so that only promising ones are followed up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
-from agent.shopping.demands import Demand, Judged, judge
-from agent.shopping.market import Market
-from agent.shopping.ranking import PAGE, cheapest, ranked
+from agent.shopping.demands import Judged
+from agent.shopping.ranking import PAGE, best_of_each, ranked
 from agent.shopping.repairs import nearest_misses
-from agent.travel.fares import FareQuery
-from agent.travel.search import Sort
+from agent.shopping.routes import compares
+from agent.shopping.shopper import Shopper, Trips, Way
+from agent.shopping.trade_offs import Nonstops, is_nonstop, trade_offs
 
 ENOUGH_OUTBOUNDS = 2 * PAGE
 
 
-def round_trips(
-    market: Market, queries: Sequence[FareQuery], demands: Sequence[Demand], sort: Sort | None
-) -> list[Judged]:
-    outbounds = {}
-    for query in queries:
-        for offer in market.offers(query):
-            each = judge(offer, demands)
-            outbounds[id(each)] = (each, query)
-    found: list[Judged] = []
+class Returns:
+    """Puts whole trips in the place of outbounds, in `trips`."""
 
-    def follow(outbound: Judged) -> bool:
-        """Whether it has a return that breaks no wish."""
-        if id(outbound) not in outbounds:
-            return False
-        query = replace(outbounds.pop(id(outbound))[1], outbound=outbound.offer.journeys[0])
-        whole = [judge(offer, demands) for offer in market.offers(query)]
-        found.extend(whole)
-        return any(not each.broken for each in whole)
+    def __init__(self, shopper: Shopper, trips: Trips, way: Way) -> None:
+        self._shopper, self._market, self._trips, self._way = shopper, shopper.market, trips, way
+        self._outbounds = [each for offers in trips.values() for each in offers]
+        self._probes = {id(each): probe for probe, offers in trips.items() for each in offers}
+        self._fitting = [each for each in self._outbounds if not each.broken]
+        self._followed: set[int] = set()
+        self._matches: list[Judged] = []
+        self._matched = 0
 
-    everything = [each for each, _ in outbounds.values()]
-    fitting = ranked((each for each in everything if not each.broken), sort)
-    if fitting and not sort:
-        # The cheapest comes first whatever its rank, as a short budget may not reach the end of the page.
-        lowest_first = cheapest(fitting)
-        fitting.sort(key=lambda each: each is not lowest_first)
-    matched = 0
-    for tried, outbound in enumerate(fitting):
-        if matched >= ENOUGH_OUTBOUNDS or (tried and market.calls_left <= 1):
-            break
-        matched += follow(outbound)
+    def _follow(self, outbounds: Sequence[Judged]) -> None:
+        queries = [
+            replace(self._shopper.queries(self._probes[id(each)], self._way)[0], outbound=each.offer.journeys[0])
+            for each in outbounds
+        ]
+        self._market.ask(queries, "return flights")
+        for outbound, query in zip(outbounds, queries, strict=True):
+            self._followed.add(id(outbound))
+            if query in self._market.answers:
+                probe, whole = self._probes[id(outbound)], self._shopper.judged(query)
+                self._trips[probe] = [*(each for each in self._trips[probe] if each is not outbound), *whole]
+                self._matches += [each for each in whole if not each.broken]
+                self._matched += any(not each.broken for each in whole)
 
-    if matched:
-        # One that only the profile rules out, in case it is much cheaper.
-        hidden = [e for e in everything if e.broken and all(demand.source == "profile" for demand in e.broken)]
-        lowest = min(each.offer.price.amount for each in found if not each.broken)
-        for outbound in ranked(hidden, "price")[: min(1, market.calls_left)]:
-            if outbound.offer.price.amount < lowest:
-                follow(outbound)
-        return found
-    misses = nearest_misses(everything, first_leg_only=True)
-    for depth in range(PAGE):
-        for kind, group in enumerate(misses[:PAGE]):
-            if depth < len(group) and (market.calls_left > 0 or (depth == 0 and kind < 2)):
-                follow(group[depth])
-    return found
+    def _worth_following(self, outbounds: Sequence[Judged]) -> list[Judged]:
+        nonstops = Nonstops.among(self._shopper, self._trips)
+        return [e for e in outbounds if id(e) not in self._followed and nonstops.allow(self._probes[id(e)], e)]
+
+    def _place(self, outbound: Judged) -> Hashable:
+        return self._probes[id(outbound)].route.destinations if compares(self._shopper.search) else ()
+
+    def _price_nonstops(self) -> None:
+        """Whether a stop saves enough can only be told from the whole fare without one."""
+        for demand in trade_offs(self._shopper.demands):
+            nonstops = [each for each in self._worth_following(self._fitting) if is_nonstop(each.offer, demand)]
+            self._follow(best_of_each(nonstops, self._place, "price")[: self._market.calls_left // 2])
+
+    def _queue(self) -> list[Judged]:
+        """The best to each place, or on each of the best days, come first, as a short budget may not reach the rest."""
+        sort, place = self._shopper.sort, self._place
+        key: Callable[[Judged], Hashable] = place if compares(self._shopper.search) else lambda e: self._probes[id(e)]
+        fitting = self._worth_following(self._fitting)
+        leaders = best_of_each(fitting, key, sort or "price")[: None if key is place else PAGE]
+        return list({id(each): each for each in (*leaders, *ranked(fitting, sort))}.values())
+
+    def find_lowest(self) -> None:
+        """No return can undercut its outbound's total, so this stops at the first that cannot beat the best."""
+        self._price_nonstops()
+        for outbound in sorted(self._worth_following(self._fitting), key=lambda e: (bool(e.unconfirmed), e.amount)):
+            nonstops, probe = Nonstops.among(self._shopper, self._trips), self._probes[id(outbound)]
+            found = (each.amount for each in self._matches if not each.unconfirmed and nonstops.allow(probe, each))
+            if self._followed and (not self._market.calls_left or any(low <= outbound.amount for low in found)):
+                break
+            self._follow([outbound])
+
+    def find_best(self) -> None:
+        self._price_nonstops()
+        hidden = ranked((each for each in self._outbounds if each.hidden_by_profile), "price")[:1]
+        enough = max(ENOUGH_OUTBOUNDS, len({probe.route.destinations for probe in self._trips}))
+        queue = self._queue()
+        while (queue := self._worth_following(queue)) and self._matched < enough:
+            room = max(self._market.calls_left - len(hidden), not self._followed)
+            if room <= 0:
+                break
+            self._follow(queue[: min(room, enough - self._matched)])
+        if not self._matches:
+            self._follow_misses()
+        elif hidden and self._market.calls_left and hidden[0].amount < min(each.amount for each in self._matches):
+            self._follow(hidden)
+
+    def _follow_misses(self) -> None:
+        misses = nearest_misses(self._outbounds, first_leg_only=True)[:PAGE]
+        in_turn = [group[depth] for depth in range(PAGE) for group in misses if depth < len(group)]
+        self._follow(in_turn[: max(self._market.calls_left, min(2, len(misses)))])

@@ -1,38 +1,38 @@
 """The sets of days on which a search could be flown."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import islice
 
 from agent.travel.search import Leg, Search
+from agent.travel.survey import Schedule
 
-Schedule = tuple[date, ...]
-"""A day for each leg."""
-
-MOST = 5000
+MOST = 10_000
 
 
-def _days(leg: Leg, today: date) -> list[date]:
-    if not leg.date:
-        return []
-    first = max(leg.date, today)
-    days = [first + timedelta(ahead) for ahead in range(((leg.until or leg.date) - first).days + 1)]
-    return [day for day in days if day.weekday() in leg.weekdays] or days
+def _days(leg: Leg, start: Schedule, stay: tuple[int, int] | None, today: date) -> list[date]:
+    """The days on which a leg can follow the legs of `start`."""
+    first, last = max(leg.date or today, today, *start), leg.until or leg.date or date.max
+    if stay:
+        first, last = max(first, start[-1] + timedelta(stay[0])), min(last, start[-1] + timedelta(stay[1]))
+    return [first + timedelta(ahead) for ahead in range((last - first).days + 1)] if leg.date or stay else []
+
+
+def _from(start: Schedule, search: Search, today: date, strictly: bool) -> Iterator[Schedule]:
+    if len(start) == len(search.legs):
+        yield start
+        return
+    leg = search.legs[len(start)]
+    stay = search.legs[len(start) - 1].stay if start and (strictly or not leg.date) else None
+    for day in _days(leg, start, stay, today):
+        if not (strictly and leg.weekdays) or day.weekday() in leg.weekdays:
+            yield from _from((*start, day), search, today, strictly)
 
 
 def schedules(search: Search, today: date) -> list[Schedule]:
-    found: list[Schedule] = [()]
-    for leg in search.legs:
-        if leg.date or not search.open_stay:
-            days = _days(leg, today)
-            longer = ((*start, day) for start in found for day in days if not start or start[-1] <= day)
-        else:
-            stays = range(search.open_stay[0], search.open_stay[1] + 1)
-            longer = ((*start, start[-1] + timedelta(nights)) for start in found for nights in stays)
-        found = list(islice(longer, MOST))
-    return found
+    """In order. Where weekdays and stays leave no day at all, the dates hold without them."""
+    return list(islice(_from((), search, today, True), MOST)) or list(islice(_from((), search, today, False), MOST))
 
 
-def spread(everything: list[Schedule], count: int) -> list[Schedule]:
-    """At most so many, evenly spaced."""
-    count = max(1, min(count, len(everything)))
-    return [everything[(2 * at + 1) * len(everything) // (2 * count)] for at in range(count)] if everything else []
+def nights(schedule: Schedule) -> int:
+    return (schedule[-1] - schedule[0]).days

@@ -32,7 +32,9 @@ def _dated(search: Search, index: int, days: Days | None) -> Search:
 
 def calendar_for(turn: Turn, follows: date | None = None, replaces: Days | None = None) -> Calendar:
     offset = turn.now.utcoffset() or timedelta()
-    return Calendar(turn.today, follows, replaces, day_first=not AMERICAS[0] <= offset <= AMERICAS[1])
+    return Calendar(
+        (turn.sent or turn.now).date(), follows, replaces, day_first=not AMERICAS[0] <= offset <= AMERICAS[1]
+    )
 
 
 def _resolved(turn: Turn, call: Call, follows: date | None, replaces: Days | None) -> Days | None:

@@ -1,23 +1,32 @@
 """Looks up the search's fares and puts them in the reply: the list, more of it, one flight, or repairs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agent.phrases import listed
-from agent.replies.cards import Card, card, details
-from agent.shopping.demands import Judged, demands_of, judge
-from agent.shopping.ranking import PAGE, cheapest, fastest
+from agent.replies import overview
+from agent.replies.buttons import Button
+from agent.replies.cards import Card, book_buttons, booking_links, card, details
+from agent.shopping.coverage import Coverage
+from agent.shopping.demands import Demand, Judged, demands_of, judge
+from agent.shopping.exploring import MOST_CHECKS
+from agent.shopping.ranking import PAGE, cheapest, fastest, ranked
+from agent.shopping.recheck import fare_of, pinned
 from agent.shopping.shop import Results, shop
 from agent.tools.filters import as_list, name_in
 from agent.tools.turn import Turn
 from agent.travel.fares import FareSource, FaresUnavailableError
 from agent.travel.offers import Offer
-from agent.travel.search import Search
+from agent.travel.search import Search, Sort
+from agent.travel.survey import Survey
 from agent.understanding.calls import Call
 from agent.world.aircraft import is_a
+from agent.world.destinations import city_name
 
 MOST_SHOWN = 50
 ON_SALE_DAYS = 330
+_SORT_LABELS: dict[Sort, str] = {"price": "Cheapest", "duration": "Fastest"}
+_AGAIN = Button("Search again", "Find")
 
 
 @dataclass
@@ -34,67 +43,135 @@ class Listing:
     results: Results | None = None
     looked: bool = False
 
-    def _card(self, number: int, judged: Judged, marks: list[str]) -> Card:
-        offer, profile = judged.offer, self.turn.profile
-        tickets = [(journey,) for journey in offer.journeys] if offer.leg_prices else [offer.journeys]
-        cabin, currency = profile.cabin_for(self.search), profile.currency_for(self.search)
-        links = tuple(self.source.booking_link(ticket, self.search.party, cabin, currency) for ticket in tickets)
-        return card(number, judged, marks, links)
+    @property
+    def survey(self) -> Survey:
+        """To keep for the next turn."""
+        coverage = self.results and self.results.coverage
+        flexible = coverage and len(coverage.routes) * len(coverage.schedules) > 1
+        return coverage.survey if coverage and flexible else self.turn.before.survey
+
+    def _may_tell(self, demand: Demand) -> bool:
+        return not (self.turn.in_group and demand.source == "profile")
+
+    def _card(self, number: int, judged: Judged, marks: list[str], buttons: Sequence[Button]) -> Card:
+        links = booking_links(judged.offer, self.search, self.turn.profile, self.source)
+        told = replace(judged, unconfirmed=frozenset(filter(self._may_tell, judged.unconfirmed)))
+        return card(number, told, marks, links, self.turn.now, (*book_buttons(links), *buttons))
 
     def look_up(self) -> Results | None:
-        """The source is asked at most once a turn, even where it fails."""
+        """The source is asked at most once a turn, even where it fails. The same search again goes further."""
         if not self.looked:
-            self.looked = True
+            self.looked, turn = True, self.turn
             try:
-                self.results = shop(self.search, self.turn.profile, self.source, self.turn.now)
+                self.results = shop(
+                    self.search,
+                    turn.profile,
+                    self.source,
+                    turn.now,
+                    survey=turn.before.survey,
+                    further=turn.tools == ["find_flights"] and self.search == turn.before.search and not turn.refused,
+                    progress=turn.progress,
+                )
             except FaresUnavailableError as failure:
-                self.turn.say(f'I couldn\'t check fares: {failure}. Your search is saved; say "search again".')
+                turn.say(f"I couldn't check fares: {failure}. Your search is saved.")
+                self._offer_again()
         return self.results
+
+    def _offer_again(self) -> None:
+        self.turn.hints.append('Say "search again" for the flights as they are now.')
+        self.turn.buttons.append([_AGAIN])
 
     def next_page(self) -> None:
         if len(self.shown) >= MOST_SHOWN:
             self.remarks.append(f"I list {MOST_SHOWN} at most. Add a wish to see different flights.")
         elif results := self.look_up():
+            notes = [*results.notes, *self._unchecked(results.coverage)]
             if results.matches:
                 self._list(results)
+                self.remarks += notes
             else:
-                self._explain(results)
-            self.remarks += results.notes
+                self.remarks += notes
+                self.explain(results)
+
+    def _unchecked(self, coverage: Coverage | None) -> list[str]:
+        if not coverage or not (words := overview.unchecked_words(coverage, self.search)):
+            return []
+        if coverage.unchecked and len(coverage.checked) >= MOST_CHECKS:
+            return [f"{words} I stop at {MOST_CHECKS} checks for one search, so narrow it to see the others."]
+        if coverage.unchecked:
+            self.turn.hints.append('Say "search again" to check more of them.')
+            self.turn.buttons.append([replace(_AGAIN, label="Check more " + coverage.varies)])
+        return [words]
+
+    def _marks(self, each: Judged, results: Results, best: dict[str, Judged]) -> list[str]:
+        place, saving = results.places.get(each.offer.journeys[0].destination), results.savings.get(each.offer.flights)
+        return [
+            *([city_name(place)] if place else []),
+            *(mark for mark, holder in best.items() if holder is each),
+            *([f"saves {saving[1]} on a nonstop"] if saving and self._may_tell(saving[0]) else []),
+        ]
 
     def _list(self, results: Results) -> None:
-        seen = {offer.flights for offer in self.shown}
+        seen, sort = {offer.flights for offer in self.shown}, self.turn.profile.in_force(self.search, 0).sort
         rest = [each for each in results.matches if each.offer.flights not in seen]
-        best = (
-            {"cheapest": cheapest(results.matches), "fastest": fastest(results.matches)}
-            if len(results.matches) > 1
-            else {}
-        )
-        for number, each in enumerate(rest[:PAGE], len(self.shown) + 1):
-            self.cards.append(self._card(number, each, [mark for mark, holder in best.items() if holder is each]))
-        if results.hidden and not self.shown:
-            offer = results.hidden.text[0].lower() + results.hidden.text[1:]
-            self.remarks.append(f'Your profile hides a much cheaper flight. Say "yes" to {offer}.')
-            self.turn.choices = [results.hidden]
-        self.shown += tuple(each.offer for each in rest[:PAGE])
-        if self.cards:
-            more = ', or "more" for others' * (len(rest) > PAGE)
-            self.remarks.append(f'Say "details of {self.cards[0].number}" for the flights and a booking link{more}.')
-        else:
+        # The best of each destination stand side by side, with no runner-up among them.
+        page = ([each for each in results.leaders(sort) if each.offer.flights not in seen] or rest)[:PAGE]
+        several = len(results.matches) > 1
+        best = {"cheapest": cheapest(results.matches), "fastest": fastest(results.matches)} if several else {}
+        for number, each in enumerate(page, len(self.shown) + 1):
+            buttons = [Button("Details", f"Show {number}"), _watch(number)]
+            self.cards.append(self._card(number, each, self._marks(each, results, best), buttons))
+        if not page:
             self.remarks.append("That's all I found. Loosen a wish or try another day to see others.")
+            return
+        more = len(rest) > len(page) and len(self.shown) + len(page) < MOST_SHOWN
+        words = f'Say "details of {self.cards[0].number}" for the flights and a booking link'
+        self.turn.hints.insert(0, words + ', or "more" for others' * more + ".")
+        rows = [[Button("More", "More")] * more + _refinements(results, sort, page)]
+        rows = (self._introduce(results, page) if not self.shown else []) + rows
+        self.turn.buttons = [*filter(None, rows), *self.turn.buttons, [Button("Watch this search", "Watch")]]
+        self.shown += tuple(each.offer for each in page)
 
-    def _explain(self, results: Results) -> None:
+    def _introduce(self, results: Results, page: Sequence[Judged]) -> list[list[Button]]:
+        """What goes with the first page alone. Returns its rows of buttons."""
+        turn, dates = self.turn, []
+        if coverage := results.coverage:
+            self.remarks += overview.comparisons(coverage)
+            if not self.search.anywhere:
+                turn.pictures += filter(None, [overview.fare_calendar(coverage, self.search)])
+                dates = overview.best_dates(coverage, self.search)
+        if dates:
+            turn.hints.insert(0, f"Best dates: {'; '.join(button.label for button in dates)}.")
+        savings = [saving for demand, saving in results.savings.values() if self._may_tell(demand)]
+        if savings and not any(each.offer.flights in results.savings for each in results.fitting):
+            self.remarks.append(f"No stop saves enough: the best saves {max(savings, key=lambda s: s.amount)}.")
+        if results.hidden and not turn.in_group:
+            offer = results.hidden.text[0].lower() + results.hidden.text[1:]
+            self.remarks.append(f"Your profile hides a much cheaper flight. You could {offer}.")
+            turn.hints.append('Say "yes" to do that.')
+            turn.choices = [results.hidden]
+        places = [
+            overview.place_button(results.places[e.offer.journeys[0].destination]) for e in page if results.places
+        ]
+        return [*([button] for button in dates), *(places[at : at + 2] for at in range(0, len(places), 2))]
+
+    def explain(self, results: Results) -> None:
+        """Why nothing is listed."""
         first = self.search.legs[0].date
         if results.repairs:
             wishes = list(dict.fromkeys(demand.wish.words() for demand in results.clash))
             clash = listed(f'"{wish}"' for wish in wishes) + " together" * (len(wishes) > 1)
-            self.remarks.append(f"Nothing fits {clash}. What would work:")
+            self.remarks.append(f"Nothing{' I checked' * bool(results.unchecked)} fits {clash}. What would work:")
             self.turn.choices = results.repairs
+            self.turn.private |= not all(map(self._may_tell, results.clash))
         elif results.unpriced:
             self.remarks.append(
                 "There are flights, but the source gave no prices for them. Try again later, or another day."
             )
         elif first and (first - self.turn.today).days > ON_SALE_DAYS:
             self.remarks.append("I found no flights. Most airlines only sell about 11 months ahead.")
+        elif results.unchecked:
+            self.remarks.append("I found no flights in what I checked.")
         else:
             self.remarks.append("I found no flights for that. Try another day or a nearby airport.")
 
@@ -108,39 +185,54 @@ class Listing:
         return shown.index(picks.get(call.word, shown[0])) + 1
 
     def describe(self, calls: Sequence[Call]) -> None:
-        demands = demands_of(self.search, self.turn.profile)
+        """In place of any list that this turn has made."""
+        turn, demands = self.turn, demands_of(self.search, self.turn.profile)
         shown = [judge(offer, demands) for offer in self.shown]
-        self.cards, self.remarks = [], []
+        if self.cards:
+            self.cards, self.remarks, turn.hints, turn.buttons, turn.pictures = [], [], [], [], []
         for call in calls:
             if number := self._number(call, shown):
-                # The list may be hours old, and this is the price that someone is about to act on.
-                before, results = shown[number - 1], self.look_up()
-                fresh = (
-                    next((e for e in results.matches if e.offer.flights == before.offer.flights), None)
-                    if results
-                    else None
-                )
-                was = [f"was {before.offer.price}"] if fresh and fresh.offer.price != before.offer.price else []
-                self.cards.append(self._card(number, fresh or before, was if fresh else ["fare no longer confirmed"]))
-                self.remarks.append(details(self.cards[-1]))
+                self._describe(number, shown[number - 1])
             else:
                 self.remarks.append(f"That isn't in the list, which runs from 1 to {len(shown)}.")
 
-    def judge_price(self) -> None:
-        if not (results := self.look_up()):
+    def _describe(self, number: int, before: Judged) -> None:
+        """The list may be hours old, and this is the price that someone is about to act on."""
+        turn, old = self.turn, before.offer
+        own = pinned(self.search, old, self.source, turn.now)
+        try:
+            fresh = fare_of(old.flights, own, turn.profile, self.source, turn.now, separately=bool(old.leg_prices))
+            marks = [f"was {old.price}"] if fresh and fresh.offer.price != old.price else []
+        except FaresUnavailableError as failure:
+            turn.say(f"I couldn't check that fare again: {failure}.")
+            fresh, marks = before, ["fare no longer confirmed"]
+        if not fresh or fresh.broken:
+            now = f"is now {fresh.offer.price}, and no longer fits your wishes" if fresh else "is no longer on sale"
+            self.remarks.append(f"Flight {number} was {old.price}. It {now}.")
+            self._offer_again()
             return
-        if not results.matches:
-            self._explain(results)
-            return
-        price = cheapest(results.matches).offer.price
-        if not results.typical or results.typical[0].currency != price.currency:
-            self.remarks.append(
-                f"The lowest fare is {price}. I have too little on this route to say whether that is good."
-            )
-            return
-        low, high = results.typical
-        verdict = "below" if price.amount < low.amount else "above" if price.amount > high.amount else "within"
-        self.remarks.append(f"The lowest fare, {price}, is {verdict} the usual {low} to {high} for this route.")
+        buttons = [_watch(number), Button("Add to calendar", f"Calendar Pick {number}")]
+        self.cards.append(self._card(number, fresh, marks, buttons))
+        self.remarks.append(details(self.cards[-1]))
+        turn.hints += [f"Book: {link}" for link in self.cards[-1].links]
+        self.shown = (*self.shown[: number - 1], fresh.offer, *self.shown[number:])
+
+
+def _watch(number: int) -> Button:
+    return Button("Watch", f"Watch Pick {number}")
+
+
+def _refinements(results: Results, sort: Sort | None, page: Sequence[Judged]) -> list[Button]:
+    """Only those that would list something else."""
+
+    def top(order: Sort | None) -> list[Judged]:
+        return (results.leaders(order) or ranked(results.fitting, order))[:PAGE]
+
+    now = top(sort)
+    buttons = [Button(label, f"Sort {key}") for key, label in _SORT_LABELS.items() if key != sort and top(key) != now]
+    if any(each.offer.stops for each in page) and not all(each.offer.stops for each in results.fitting):
+        buttons.append(Button("Nonstop", "Stops 0"))
+    return buttons
 
 
 def _involves(offer: Offer, values: Sequence[str]) -> bool:

@@ -1,17 +1,19 @@
 """Where a trip starts and ends."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from agent.account import Choice
 from agent.phrases import listed
 from agent.tools.legs import Aimed
+from agent.tools.nearby import widened
 from agent.tools.turn import Turn
 from agent.travel.search import Codes, Search
 from agent.understanding.calls import Call
 from agent.world.airports import airports
-from agent.world.places import MAX_AIRPORTS, Place, around
+from agent.world.destinations import by_city
+from agent.world.places import Place
 
 Side = Literal["origins", "destinations"]
 End = tuple[int, Side]
@@ -19,7 +21,7 @@ End = tuple[int, Side]
 SAME_AREA_KM = 120
 CLEARLY_LIKELIER = 1.6
 SAME_COUNTRY_WEIGHT = 3
-MOST_ALTERNATIVES = 12
+MOST_ALTERNATIVES = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,22 +151,26 @@ def edit_route(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> tuple[Sear
         elif len(call.value) > 1 and max(p.rank for p in call.value if p != place) > place.rank / 10:
             turn.say(f"I took {call.typed} to be {place.label}.")
         kept = given.get(end) or (_get(search, end) if "Also" in call.prefixes else ())
-        given[end] = tuple(dict.fromkeys((*kept, *codes)))[:MOST_ALTERNATIVES]
+        wanted = tuple(dict.fromkeys((*kept, *codes)))
+        given[end], over = wanted[:MOST_ALTERNATIVES], wanted[MOST_ALTERNATIVES:]
+        turn.say(f"I search {MOST_ALTERNATIVES} airports at most, so I left out {listed(over)}." if over else None)
         search = set_end(search, end, given[end]).but(anywhere=search.anywhere and end[1] == "origins")
         if call.verb != "Place" or (end[1] == "origins" and not seen.legs[0].destinations):
             seen = search
-    return _widened(search, [each.call for each in aimed]), doubt
+    return _widened(turn, search, [each.call for each in aimed], given), doubt
 
 
-def _widened(search: Search, calls: Sequence[Call]) -> Search:
+def _widened(turn: Turn, search: Search, calls: Sequence[Call], named: Collection[End]) -> Search:
+    """A bare radius is about the ends that the message names, or else those that have one already, or else both."""
     radius = next((call.value for call in calls if call.verb == "Radius"), None)
-    words = {call.word for call in calls if call.verb == "Nearby"} or ({"both"} if radius else set())
-    sides: dict[str, Side] = {"from": "origins", "to": "destinations"}
-    for word, side in sides.items():
-        if words & {word, "both"} and (codes := _get(search, (0, side))):
-            centre = airports()[codes[0]]
-            near = (site.code for site in around(centre, radius or SAME_AREA_KM) if site.rank > centre.rank / 25)
-            search = set_end(search, (0, side), tuple(dict.fromkeys((*codes, *near)))[: max(MAX_AIRPORTS, len(codes))])
+    words = {call.word for call in calls if call.verb == "Nearby"}
+    both: dict[str, End] = {"from": (0, "origins"), "to": (0, "destinations")}
+    if radius and not words:
+        wide = {word for word, end in both.items() if len(by_city(_get(search, end))) > 1}
+        words = {word for word, end in both.items() if end in named} or wide or {"both"}
+    for word, end in both.items():
+        if words & {word, "both"} and (codes := _get(search, end)):
+            search = set_end(search, end, widened(turn, codes, radius, end in named))
     return search
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agent.tools import filters, party
+from agent.tools import filters, party, weekends
 from agent.tools.dates import edit_dates
 from agent.tools.legs import lay_out
 from agent.tools.route import ask_which, edit_route, nearest_end, set_end, swapped, without_overlaps
+from agent.tools.tapped import spelled_out
 from agent.tools.turn import Turn
 from agent.tools.wishes import edit_wishes
 from agent.travel.search import Search
@@ -75,13 +76,13 @@ def _about_an_end(turn: Turn, call: Call) -> Call:
 def edit_trip(turn: Turn) -> None:
     if not (calls := turn.take(*VERBS)):
         return
-    calls = [_about_an_end(turn, call) for call in calls]
+    calls = [_about_an_end(turn, spelled_out(call)) for call in calls]
     calls = _corrects_a_leg(turn.search, calls)
     start = from_home(turn, _starting_point(turn.search, calls))
     only_wishes = turn.search and all(call.verb in WISHES for call in calls)
     turn.ran("filter_flights" if only_wishes else "find_flights")
 
-    search, aimed = lay_out(turn, start, calls)
+    search, aimed = lay_out(turn, start, weekends.with_stay(turn, start, calls))
     search, doubt = edit_route(turn, search, aimed)
     if (
         set(search.legs[0].destinations) & set(turn.profile.home)
@@ -90,7 +91,7 @@ def edit_trip(turn: Turn) -> None:
     ):
         search = set_end(search, (0, "origins"), ())
     search = without_overlaps(turn, search, start)
-    search = edit_dates(turn, search, aimed)
+    search = weekends.with_days(edit_dates(turn, search, aimed), calls)
     search = search.but(party=party.edit_party(turn, search.party, calls))
     search = edit_wishes(turn, search, aimed)
     if turn.refused and search.missing and turn.search and not turn.search.missing and start.legs[0].destinations:

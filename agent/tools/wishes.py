@@ -135,7 +135,7 @@ def edit_wishes(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
     aimed = [_as_drop(each) for each in aimed]
     kept = [each.call.word for each in aimed if each.call.verb == "Keep"]
     for each in aimed:
-        if each.call.verb in ("Drop", "Allow"):
+        if each.call.verb in ("Drop", "Allow") and each.call.kind not in ("cuisine", "sight"):
             search = _drop(turn, search, each, kept)
     search = _in_currency(turn, search, [each.call for each in aimed])
 

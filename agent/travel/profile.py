@@ -66,6 +66,9 @@ class Profile(Value):
         }
         return Filters().but(**{key: value for key, value in kept.items() if not clashes.get(key)})
 
+    def in_force(self, search: Search, leg: int) -> Filters:
+        return self.standing(search, leg).under(search.said(leg))
+
     def set_aside(self, search: Search) -> list[str]:
         """The keys that this trip does not keep to in full, other than by giving them a value of its own."""
         legs = range(len(search.legs))

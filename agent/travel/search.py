@@ -56,6 +56,12 @@ class Filters(Value):
     def without(self, *keys: str) -> Self:
         return self.but(**dict.fromkeys(keys))
 
+    def under(self, others: "Filters") -> Self:
+        """With the others' values in place of its own, except that the `not_` lists add up."""
+        own, new = self.given(), others.given()
+        lists = {key: tuple(dict.fromkeys(own[key] + new[key])) for key in own.keys() & new if key.startswith("not_")}
+        return self.but(**new | lists)
+
 
 class Party(Value):
     adults: int = 1
@@ -96,10 +102,8 @@ class Search(Value):
     """Airlines, aircraft and airports that are fine for this trip, whatever the profile says."""
 
     def said(self, leg: int) -> Filters:
-        """What was wished for one leg on this trip: its own filters over the trip's, with the `not_` lists added up."""
-        trip, own = self.filters.given(), self.legs[leg].filters.given()
-        lists = {key: tuple(dict.fromkeys(trip[key] + own[key])) for key in trip.keys() & own if key.startswith("not_")}
-        return self.filters.but(**own | lists)
+        """What was wished for one leg on this trip."""
+        return self.filters.under(self.legs[leg].filters)
 
     def with_leg(self, index: int, **changes: object) -> Self:
         legs = list(self.legs)
@@ -118,7 +122,7 @@ class Search(Value):
         outward = legs[:-1] if self.returns else legs
         gaps = {
             "from": not legs[0].origins,
-            "to": not all(leg.destinations for leg in outward),
+            "to": not (all(leg.destinations for leg in outward) or (self.anywhere and self.is_simple)),
             "date": not all(leg.date or (at and legs[at - 1].stay) for at, leg in enumerate(outward)),
             "return": self.returns and not legs[-1].date and not legs[-2].stay,
         }
@@ -130,3 +134,8 @@ class Search(Value):
             return False
         out, back = self.legs
         return set(out.origins) == set(back.destinations) and set(out.destinations) == set(back.origins)
+
+    @property
+    def is_simple(self) -> bool:
+        """One way or a round trip, and not multi-city or an open jaw."""
+        return len(self.legs) == 1 or self.is_round_trip

@@ -102,7 +102,9 @@ class Gazetteer:
     """What may follow a city's name to tell it from its namesakes: `maine`, `me`, `uk`."""
 
 
-def _cities() -> dict[str, Place]:
+@cache
+def metros() -> Mapping[str, Place]:
+    """Each city, by its code."""
     serving = defaultdict(list)
     for airport in served_airports():
         for code in airport.city_codes:
@@ -134,10 +136,10 @@ def _regions() -> Iterator[tuple[str, Place]]:
             yield alias, place
 
 
-def _nicknames(metros: Mapping[str, Place]) -> Iterator[tuple[str, Place]]:
+def _nicknames() -> Iterator[tuple[str, Place]]:
     for row in csv.DictReader(files("agent.world").joinpath("tables/nicknames.csv").read_text("utf-8").splitlines()):
         listed = row["codes"].split()
-        codes = tuple(code for each in listed for code in ([each] if each in airports() else metros[each].codes))
+        codes = tuple(code for each in listed for code in ([each] if each in airports() else metros()[each].codes))
         site = airports()[codes[0]]
         areas = _areas(site, cities().get(listed[0], site))
         place = Place(row["label"], "city" if len(codes) > 1 else "airport", site, codes, areas)
@@ -155,20 +157,19 @@ def _index(named: Iterable[tuple[str, Place]]) -> dict[str, tuple[Place, ...]]:
 
 @cache
 def gazetteer() -> Gazetteer:
-    metros = _cities()
     fields = {
         site.code: Place(site.name, "airport", site, (site.code,), _areas(site, cities().get(site.city_codes[0], site)))
         for site in served_airports()
     }
     regions = list(_regions())
-    towns = [(name, place) for place in metros.values() for name in place.site.name.split("/")]
-    aliases = [(name, p) for p in metros.values() if p.codes for name in _other_names(p.site)]
+    towns = [(name, place) for place in metros().values() for name in place.site.name.split("/")]
+    aliases = [(name, p) for p in metros().values() if p.codes for name in _other_names(p.site)]
     for place in fields.values():
         city = name_key(place.site.city)
         shorts = [_FILLER.sub("", name_key(name)) for name in (place.site.name, *_other_names(place.site))]
         aliases += [(name, place) for name in dict.fromkeys([*shorts, *(short.replace(city, "") for short in shorts)])]
     names = _index([*towns, *regions])
-    for key, (place, *_) in _index(_nicknames(metros)).items():
+    for key, (place, *_) in _index(_nicknames()).items():
         # A nickname settles its own place, and leaves its namesakes to be picked by state or country.
         names[key] = (place, *(other for other in names.get(key, ()) if not set(other.codes) & set(place.codes)))
     area_codes = defaultdict(set)
@@ -179,6 +180,6 @@ def gazetteer() -> Gazetteer:
     return Gazetteer(
         names,
         _index(aliases),
-        {code.lower(): place for code, place in ({c: p for c, p in metros.items() if p.codes} | fields).items()},
+        {code.lower(): place for code, place in ({c: p for c, p in metros().items() if p.codes} | fields).items()},
         {short: frozenset(codes) for short, codes in area_codes.items()},
     )

@@ -62,7 +62,7 @@ def test_a_stay_within_a_window_waits_for_its_day(chat):
     search = reply["search"]
     assert (search["nights"], search["legs"][0]["until"], search["legs"][1]["date"]) == (7, "2027-05-31", None)
     assert reply["offers"]
-    assert "out of 31 possible" in reply["text"]
+    assert "Best dates" in reply["text"]
     assert legs(chat.say("the 10th", "On the 10th")) == ["BOS>DEN 05-10", "DEN>BOS 05-17"]
 
 

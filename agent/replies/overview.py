@@ -1,0 +1,139 @@
+"""A flexible search at a glance: its calendar, best dates and places, and what was not checked."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+from itertools import groupby
+
+from agent.phrases import counted, day, listed
+from agent.replies.attachments import FareCalendar
+from agent.replies.buttons import Button
+from agent.shopping.coverage import Coverage, Low
+from agent.shopping.schedules import MOST, nights
+from agent.travel.search import Search
+from agent.travel.survey import Route, Schedule
+from agent.world.destinations import by_city, city_name
+
+BEST_DATES = 3
+MOST_CODES_ON_A_BUTTON = 5
+SHORT_ENOUGH = 200
+
+
+def _runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(set(numbers))), lambda at: at[1] - at[0]))
+    return [(run[0], run[-1]) for run in runs]
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    return ", ".join(f"{first}-{last}" if last > first else str(first) for first, last in _runs(numbers))
+
+
+def date_ranges(days: Iterable[date]) -> str:
+    """Such as "1-3, 7 May and 2-30 Jun"."""
+    months = groupby(sorted(days), lambda each: each.replace(day=1))
+    return listed(f"{_ranges(each.day for each in same)} {month:%b}" for month, same in months)
+
+
+def _schedule_words(some: Collection[Schedule], everything: Sequence[Schedule]) -> str:
+    if len(everything[0]) > 2:
+        return ", ".join(" / ".join(date_ranges([each]) for each in days) for days in sorted(some))
+    stays, possible = defaultdict(list), defaultdict(list)
+    for days in everything:
+        possible[days[0]].append(nights(days))
+        stays[days[0]] += [nights(days)] * (days in some)
+    leaving = defaultdict(list)
+    for first, own in stays.items():
+        if own:
+            leaving["" if own == possible[first] else f" for {_ranges(own)} night{'s' * (own != [1])}"].append(first)
+    word = "leaving " * (len(everything[0]) > 1)
+    return "; ".join(f"{word}{date_ranges(days)}{stay}" for stay, days in leaving.items())
+
+
+def _route_words(route: Route, routes: Sequence[Route]) -> str:
+    several_origins = any(other.origins != route.origins for other in routes)
+    return f"{city_name(route.origins)} to " * several_origins + city_name(route.destinations)
+
+
+def _part(coverage: Coverage, checked: bool) -> str:
+    """Those that were checked, or the others; places with the same dates are named together."""
+    done: dict[Route, set[Schedule]] = {route: set() for route in coverage.routes}
+    for route, days in coverage.checked:
+        done[route].add(days)
+    alike = defaultdict(list)
+    for route, own in done.items():
+        alike[frozenset(own)].append(_route_words(route, coverage.routes))
+    parts = []
+    for same, names in alike.items():
+        if some := same if checked else set(coverage.schedules) - same:
+            dates = "" if len(some) == len(coverage.schedules) else _schedule_words(some, coverage.schedules)
+            parts.append(dates if len(done) == 1 else listed(names) + f" ({dates})" * bool(dates))
+    return "; ".join(parts)
+
+
+def unchecked_words(coverage: Coverage, search: Search) -> str | None:
+    """Exactly what is left, or exactly what was done where that is much shorter to say."""
+    if not coverage.unchecked:
+        few = f"I tried {len(coverage.routes)} likely places, not everywhere. Name another to check it."
+        return few if search.anywhere else None
+    left, done = _part(coverage, checked=False), _part(coverage, checked=True)
+    if len(coverage.schedules) >= MOST or len(left) > max(SHORT_ENOUGH, len(done)):
+        return f"I checked only these so far: {done}."
+    return f"Not checked yet: {left}."
+
+
+def fare_calendar(coverage: Coverage, search: Search) -> FareCalendar | None:
+    possible, lowest = {days[0] for days in coverage.schedules}, coverage.lowest_by(lambda low: low.days[0])
+    if len(possible) < 2 or not lowest:
+        return None
+    checked, leg = {probe.days[0] for probe in coverage.checked}, search.legs[0]
+    ends = (listed(map(city_name, by_city(codes)), "or") for codes in (leg.origins, leg.destinations))
+    stays = {nights(days) for days in coverage.schedules}
+    length = counted(min(stays), "night") if len(stays) == 1 else f"{min(stays)}-{max(stays)} nights"
+    return FareCalendar(
+        f"{' to '.join(ends)}, {length if len(search.legs) > 1 else 'one way'}",
+        coverage.lows[0].price.currency,
+        tuple((each, lowest[each].price.amount if each in lowest else None) for each in sorted(checked)),
+        tuple(sorted(possible - checked)),
+    )
+
+
+def best_dates(coverage: Coverage, search: Search) -> list[Button]:
+    """Each narrows the search to its days."""
+    if len(coverage.schedules) < 2 or len(search.legs) > 2:
+        return []
+    second = "Back" if search.returns else "Leg 2 On"
+    return [
+        Button(
+            f"{' to '.join(map(day, days))}: {low}",
+            " ".join(f"{verb} {each}" for verb, each in zip(("Out On", second), days, strict=False)),
+        )
+        for days, low in list(coverage.lowest_by(lambda low: low.days).items())[:BEST_DATES]
+    ]
+
+
+def place_button(codes: Sequence[str]) -> Button:
+    return Button(f"More to {city_name(codes)}", " ".join(f"To {c.lower()}" for c in codes[:MOST_CODES_ON_A_BUTTON]))
+
+
+def _side_by_side(lows: Sequence[Low], codes: Sequence[str], end: str) -> tuple[list[str], list[str]]:
+    """Each city with its lowest fare, cheapest first, and the cities that have none."""
+    names = {code: city_name(city) for city in by_city(codes) for code in city}
+    found: dict[str, Low] = {}
+    for low in lows:
+        found.setdefault(names[getattr(low, end)], low)
+    return [f"{name} {low}" for name, low in found.items()], [
+        n for n in dict.fromkeys(names.values()) if n not in found
+    ]
+
+
+def comparisons(coverage: Coverage) -> list[str]:
+    """A line for each end at which more than one city was checked."""
+    routes = dict.fromkeys(check.probe.route for check in coverage.survey.checks)
+    lines = []
+    for at, (word, end) in enumerate((("from", "origin"), ("to", "destination"))):
+        codes = list(dict.fromkeys(code for route in routes for code in route[at]))
+        fares, without = _side_by_side(coverage.lows, codes, end)
+        if len(fares) + len(without) > 1:
+            nothing = f" I found nothing that fits {word} {listed(without, 'or')}." if without else ""
+            lines.append(f"Lowest {word} each: {', '.join(fares)}.{nothing}")
+    return lines
