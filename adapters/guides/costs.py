@@ -1,5 +1,6 @@
 """Rough prices by country, for what a source lists without one."""
 
+import re
 from decimal import Decimal
 
 from adapters.guides.whereabouts import locate
@@ -10,6 +11,7 @@ MEAL = 24
 """Dollars for one person in an ordinary restaurant in the US."""
 ROOM = 150
 """Dollars for a night in an ordinary double room in the US."""
+TICKET = 18
 MEALS_A_DAY = 2.5
 """Breakfast costs about half of another meal."""
 
@@ -36,3 +38,11 @@ def dollars(amount: float) -> Money:
 def estimated_allowance(city: City) -> Allowance:
     level = price_level(city)
     return Allowance(meals=dollars(level * MEAL * MEALS_A_DAY), night=dollars(level * ROOM / 2))
+
+
+def estimated_ticket(kinds: tuple[str, ...], level: float) -> Money:
+    """Nothing for the kinds of sight that seldom have a gate."""
+    gated = re.search(
+        r"museum|galler|zoo|aquarium|castle|palace|tower|theme|amusement|tour\b|botanic", " ".join(kinds), re.IGNORECASE
+    )
+    return dollars(level * TICKET if gated else 0)

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from agent.travel.guide import City
-from agent.world.airports import Site, airports, served_airports
+from agent.world.airports import Site, airports, cities, served_airports
 from agent.world.places import gazetteer, name_key
 
 
@@ -22,12 +22,16 @@ def state_name(region: str, country: str = "") -> str:
 
 @lru_cache(4096)
 def locate(city: City) -> Site | None:
-    """Its first airport, or else the likeliest place of its name in its state and country."""
+    """The city of its first airport, or else the likeliest place of its name in its state and country."""
     if city.airports and (airport := airports().get(city.airports[0])):
-        return airport
+        return cities().get(airport.city_codes[0], airport)
     known, key = gazetteer(), name_key(city.name)
-    areas = [known.area_codes.get(name_key(area)) for area in (city.region, city.country)]
+    areas = [known.area_codes.get(name_key(area)) for area in (city.region, city.country) if area]
     for place in (*known.names.get(key, ()), *known.aliases.get(key, ())):
         if place.kind != "area" and all(place.areas & codes for codes in areas if codes):
             return place.site
     return None
+
+
+def position(city: City) -> tuple[float, float] | None:
+    return city.position or ((site.latitude, site.longitude) if (site := locate(city)) else None)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import get_args
 
+from adapters.guides import text
 from adapters.guides.catalog import words
 from adapters.guides.catalog.numbers import Numbers
 from adapters.guides.catalog.sheets import Sheet
@@ -18,7 +19,7 @@ _RULE_COLUMNS: tuple[Rule, ...] = ("pets", "smoking")
 def _basics(sheet: Sheet) -> Iterator[tuple[str, Money | None, float | None, str | None]]:
     names = [unicodedata.normalize("NFC", _CONTROLS.sub("", cell)).strip() or None for cell in sheet.cells("name")]
     numbers = Numbers(sheet)
-    links = sheet.column("link", words.link)
+    links = sheet.column("link", text.link)
     return zip(sheet.filled("name", names), numbers.prices("price"), numbers.ratings(), links, strict=True)
 
 

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import cache, cached_property
 
-from babel import Locale
-
 from adapters.guides.catalog.sheets import Sheet
+from adapters.guides.prices import currency_signs, dollar_in
 from agent.travel.money import Money
 
 DEFAULT_CURRENCY = "USD"
@@ -23,15 +22,6 @@ _FORMS = {
 }
 _PER = re.compile(r"(?:/|\bper |\ba ) ?(?:night|person|day)$|\bpp$|^[.,]-", re.IGNORECASE)
 _MILES = re.compile(r"(?<![a-z])mi(?:les?)?(?![a-z])", re.IGNORECASE)
-
-
-@cache
-def currency_signs() -> dict[str, str]:
-    """Codes by their signs in upper case. A bare dollar sign is not among them, as many currencies share it."""
-    english = Locale("en", "US")
-    signs = {sign.upper(): code for code, sign in english.currency_symbols.items() if sign != "$"}
-    words = {"US$": "USD", "C$": "CAD", "AU$": "AUD", "S$": "SGD", "EURO": "EUR", "EUROS": "EUR", "฿": "THB"}
-    return signs | words | {code: code for code in english.currencies}
 
 
 def _currency(text: str) -> str:
@@ -106,10 +96,8 @@ class Numbers:
         @cache
         def money(amount: Decimal, sign: str, of_row: str | None) -> Money | None:
             around = of_row or (next(iter(usual)) if len(usual) == 1 else None)
-            if sign == "$" or around == "$":
-                # The codes of the dollars all end in D, and the pesos share their sign.
-                around = around if around and around.endswith(("D", "MXN", "P")) and around != "GBP" else "USD"
-            code = sign if sign not in ("", "$") else around
+            code = sign or around
+            code = dollar_in(around) if code == "$" else code
             return Money(amount, code) if code else None
 
         prices = [cell and money(*cell, of_row) for cell, of_row in zip(cells, by_row, strict=True)]

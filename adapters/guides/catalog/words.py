@@ -64,8 +64,3 @@ def mode(text: str) -> Literal["drive", "taxi"]:
     if re.search(r"driv|car", text, re.IGNORECASE):
         return "drive"
     raise ValueError("is neither drive nor taxi")
-
-
-def link(text: str) -> str | None:
-    address = f"https://{text}" if text.lower().startswith("www.") else text
-    return address if re.fullmatch(r"https?://[^\s<>|]+", address, re.IGNORECASE) else None
