@@ -1,0 +1,142 @@
+"""Answers one message of the inbox. The account, the reply and the message's end are committed together."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy import Connection
+
+from adapters.chat.platform import Incoming, Platform, TryLaterError
+from agent.account import Account
+from agent.agent import Agent
+from agent.exchange import Answer
+from agent.understanding.translator import ModelUnavailableError
+from bot.serving.access import link_lines
+from bot.serving.limits import Pace
+from bot.serving.progress import Progress
+from bot.serving.reading import Reader, UnreadableError
+from bot.serving.replying import reply_to, tell
+from bot.serving.store import Store
+from storage import inbox, people
+from storage.accounts import read_account, write_account
+from storage.database import OUTAGES, lock
+from storage.queue import INBOX, OUTBOX, Job
+from storage.watches import pause_chat, resume_chat
+
+MOST_TURNS, MOST_FRESH_TURNS = 64, 3
+FREE_TRIES, MOST_STRIKES = 2, 3
+"""A crash ends the tries of bystanders too. So after the free ones, suspects run one at a time, and those count."""
+RETRY_SECONDS = 1
+APOLOGY = "Sorry, something went wrong with that message, and I changed nothing. Could you put it another way?"
+KEPT = "I can't answer just now. I've kept your message and will answer as soon as I can."
+
+log = logging.getLogger(__name__)
+
+
+def _load(connection: Connection, person: str) -> tuple[people.Stamp, Account]:
+    stamp = people.stamp_of(connection, person)
+    return stamp, read_account(connection, stamp.user)
+
+
+def _note_block(connection: Connection, job: Job, message: Incoming) -> None:
+    if INBOX.finish(connection, job):
+        (pause_chat if message.event == "blocked" else resume_chat)(connection, message.address)
+
+
+def _decline(connection: Connection, job: Job, message: Incoming, words: str, placeholder: str | None) -> None:
+    if INBOX.finish(connection, job):
+        tell(connection, message, words, placeholder=placeholder)
+
+
+def _put_off(connection: Connection, job: Job, seconds: float) -> None:
+    """The message is not at fault, so this try does not count."""
+    inbox.strike(connection, job, -1 if job.tries > FREE_TRIES else 0)
+    INBOX.release(connection, job, seconds, tries=job.tries - 1)
+
+
+def _commit(
+    connection: Connection,
+    job: Job,
+    message: Incoming,
+    loaded: tuple[people.Stamp, Account],
+    answer: Answer,
+    placeholder: str | None,
+) -> None:
+    stamp, before = loaded
+    user, reply = stamp.user, answer.reply
+    lock(connection, user)
+    if people.stamp_of(connection, job.lane) != stamp:
+        # A turn on the user's other platform got there first, so this one is taken again from where that left off.
+        return _put_off(connection, job, 0)
+    if not INBOX.finish(connection, job):
+        return None
+    if answer.errand == "erase":
+        people.erase(connection, user)
+    else:
+        write_account(connection, user, before, answer.account)
+    if answer.errand == "link" and message.address.surface == "home":
+        tell(connection, message, *link_lines(connection, user, message))
+    elif answer.errand == "link":
+        reply = replace(reply, closing=[*link_lines(connection, user, message), *reply.closing], private=True)
+    return reply_to(connection, user, message, reply, None if answer.errand == "erase" else answer.scene, placeholder)
+
+
+class Worker:
+    def __init__(
+        self,
+        store: Store,
+        platforms: Mapping[str, Platform],
+        pace: Pace,
+        agent: Agent,
+        reader: Reader,
+        *,
+        log_messages: bool,
+    ) -> None:
+        self._store, self._platforms, self._pace, self._agent, self._reader = store, platforms, pace, agent, reader
+        self._log_messages = log_messages
+        self._threads = ThreadPoolExecutor(MOST_TURNS, "turn")
+        self._dock = asyncio.Lock()
+
+    async def handle(self, job: Job) -> None:
+        message, write = Incoming.model_validate(job.body), self._store.write
+        if message.event in ("blocked", "unblocked"):
+            return await write(lambda db: _note_block(db, job, message))
+        progress = Progress(self._store, self._pace, self._platforms[message.address.platform], message.address, job)
+        is_suspect = job.tries > FREE_TRIES
+        async with self._dock if is_suspect else nullcontext():
+            try:
+                if is_suspect and await write(partial(inbox.strike, job=job)) > MOST_STRIKES:
+                    log.error("Gave up on message %d", job.id)
+                    raise UnreadableError(APOLOGY)
+                await self._answer(job, message, progress)
+            except UnreadableError as error:
+                await write(
+                    partial(_decline, job=job, message=message, words=str(error), placeholder=progress.placeholder)
+                )
+            except (ModelUnavailableError, TryLaterError, *OUTAGES) as error:
+                if not job.placeholder:
+                    log.warning("Message %d has to wait: %s", job.id, type(error).__name__)
+                    await progress.show(KEPT)
+                seconds = error.seconds if isinstance(error, TryLaterError) else None
+                await write(partial(_put_off, job=job, seconds=seconds or RETRY_SECONDS))
+            except Exception:
+                log.exception("Message %d failed", job.id)
+                await write(partial(INBOX.release, job=job, tries=max(job.tries, FREE_TRIES)))
+        return self._store.wake(OUTBOX.name)
+
+    async def _answer(self, job: Job, message: Incoming, progress: Progress) -> None:
+        async with progress.showing():
+            loaded = stamp, account = await self._store.read(lambda db: _load(db, job.lane))
+            request = await self._reader.request(self._platforms[message.address.platform], message, stamp.user)
+            # A zone that the user has told us outranks the platform's.
+            request = replace(
+                request, progress=progress.tell, zone_known=request.zone_known and not account.profile.zone
+            )
+            answer = await asyncio.wrap_future(self._threads.submit(self._agent.respond, account, request))
+        await self._store.write(lambda db: _commit(db, job, message, loaded, answer, progress.placeholder))
+        said = f" {request.text or request.calls!r}" if self._log_messages else ""
+        log.info("Answered message %d%s with %s", job.id, said, ", ".join(answer.calls))
