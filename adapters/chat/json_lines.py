@@ -10,7 +10,7 @@ from typing import Annotated, BinaryIO, TextIO
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, FilePath, ValidationError
 
 from adapters.chat.protocol import Json, alert_json, as_json
-from adapters.voice.transcriber import MAX_BYTES, VoiceError
+from adapters.voice.errors import MOST_BYTES, VoiceError
 from agent.agent import Agent
 from agent.exchange import Request
 from agent.understanding.translator import ModelUnavailableError
@@ -98,5 +98,5 @@ class JsonLines:
         if isinstance(line, _Typed):
             return as_json(self.agent.answer(line.user, replace(request, text=line.text)))
         with line.audio.open("rb") as audio:
-            text = self.transcribe(audio.read(MAX_BYTES + 1))
+            text = self.transcribe(audio.read(MOST_BYTES + 1))
         return as_json(self.agent.answer(line.user, replace(request, text=text, spoken=True))) | {"heard": text}
