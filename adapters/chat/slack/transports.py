@@ -1,0 +1,91 @@
+"""The two ways that Slack's deliveries reach the app: a websocket that we open, or signed requests to our port."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field
+
+from aiohttp import web
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+
+from adapters.chat.platform import RejectedError, SetupError, TryLaterError, UnreachableError
+from adapters.chat.slack.api import FAILURES, Api, BadTokenError
+
+PATH = "/slack/events"
+CONNECT_SECONDS = 10
+CHECK_SECONDS = 0.5
+LONGEST_PAUSE = 30
+APP_REFUSED = (
+    "Slack refused FAREBIRD_SLACK_APP_TOKEN. Open your app at https://api.slack.com/apps and, under Basic Information, "
+    "generate an app-level token (xapp-...) with the scope connections:write, or run `farebird init`."
+)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class SocketMode:
+    token: str = field(repr=False)
+    secret = ""
+
+    async def open(self, api: Api, app: AsyncApp) -> None:
+        try:
+            await api.call("apps.connections.open", app_token=self.token)
+        except (BadTokenError, RejectedError, UnreachableError):
+            raise SetupError(APP_REFUSED) from None
+
+    async def run(self, api: Api, app: AsyncApp) -> None:
+        """Starts afresh after each break: left alone, the SDK retries one address for ever, though it expires."""
+        pause = 1.0
+        while True:
+            try:
+                await self._hold(api, app)
+            except (*FAILURES, TimeoutError) as error:
+                wait = (isinstance(error, TryLaterError) and error.seconds) or pause
+                log.warning("Could not connect to Slack; trying again in %.0f s", wait)
+                await asyncio.sleep(wait)
+                pause = min(2 * pause, LONGEST_PAUSE)
+            else:
+                pause = 1.0
+
+    async def close(self) -> None:
+        """The socket closes when `run` is cancelled."""
+
+    async def _hold(self, api: Api, app: AsyncApp) -> None:
+        ticket = await api.call("apps.connections.open", app_token=self.token)
+        handler = AsyncSocketModeHandler(app, self.token)
+        handler.client.wss_uri, handler.client.proxy = ticket["url"], api.client.proxy
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                await handler.connect_async()  # type: ignore[no-untyped-call]
+            await asyncio.sleep(CHECK_SECONDS)
+            while await handler.client.is_connected():
+                await asyncio.sleep(CHECK_SECONDS)
+        finally:
+            await handler.close_async()  # type: ignore[no-untyped-call]
+
+
+@dataclass(slots=True)
+class SignedHttp:
+    secret: str = field(repr=False)
+    host: str
+    port: int
+    _runner: web.AppRunner | None = field(default=None, init=False)
+
+    async def open(self, api: Api, app: AsyncApp) -> None:
+        self._runner = web.AppRunner(app.web_app(PATH), access_log=None)
+        await self._runner.setup()
+        try:
+            await web.TCPSite(self._runner, self.host, self.port).start()
+        except OSError as error:
+            raise SetupError(
+                f"Can't listen for Slack on {self.host}:{self.port} ({error.strerror}). Set FAREBIRD_SLACK_PORT."
+            ) from None
+
+    async def run(self, api: Api, app: AsyncApp) -> None:
+        await asyncio.Event().wait()
+
+    async def close(self) -> None:
+        if runner := self._runner:
+            self._runner = None
+            await runner.cleanup()
