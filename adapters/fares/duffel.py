@@ -52,7 +52,7 @@ class DuffelFares(WholeTripSource):
             "max_connections": 2,
         }
         # Duffel then answers with the airlines that it has heard from, before our own time runs out.
-        supplier_timeout = min(max(round(self._line.limits.timeout * 2000 / 3), 2000), 60_000)
+        supplier_timeout = min(max(round(self.limits.timeout * 2000 / 3), 2000), 60_000)
         request = Request(
             f"{self._base_url}/air/offer_requests",
             {"return_offers": "true", "supplier_timeout": supplier_timeout},

@@ -8,6 +8,9 @@ from adapters.fares.live import LiveSource
 from adapters.http.errors import BusyError, ServiceError, SpentError
 from agent.travel.fares import BudgetSpentError, FareQuery, Fares, FaresUnavailableError
 
+_DAYS_IN_A_WINDOW = 31
+_CHECKS_IN_A_BUDGET = 500
+
 
 class Lineup:
     is_demo = False
@@ -18,6 +21,13 @@ class Lineup:
         self.name = "+".join(source.name for source in sources)
         self.calls_per_search, self.booking_link = sources[0].calls_per_search, sources[0].booking_link
         self._sources, self._patient = sources, patient
+        if patient:
+            limits = sources[0].limits
+            # Threads that race for a slow source's turns would only starve each other.
+            self.calls_at_once = self.calls_at_once if limits.interval <= 1 else 1
+            # With nobody waiting, a large budget can pay for every day of a window.
+            affordable = min(_DAYS_IN_A_WINDOW, (limits.budget or 0) // _CHECKS_IN_A_BUDGET)
+            self.calls_per_search = max(self.calls_per_search, affordable)
 
     def fares(self, query: FareQuery, now: datetime) -> Fares:
         first = self._holder(replace(query, outbound=None), now) if query.outbound else None

@@ -22,6 +22,7 @@ class LiveSource(ABC):
     def __init__(self, base_url: str, key: str, line: Line, cache: Cache[Fares] | None = None) -> None:
         self._base_url, self._key, self._line = base_url.rstrip("/"), key, line
         self._cache = cache or fare_cache()
+        self.limits = line.limits
 
     def fares(self, query: FareQuery, now: datetime) -> Fares:
         """Raises ServiceError."""

@@ -155,6 +155,12 @@ def test_watches_do_not_spend_a_paid_budget_because_the_first_source_is_busy(ser
     assert Lineup(sources).fares(on_day(1), NOW).offers[0].source == "serpapi"
 
 
+def test_a_watch_may_cost_more_calls_where_the_budget_is_large_and_goes_singly_where_the_pace_is_slow(start):
+    google, serpapi = start(google_per_minute=6), start("serpapi")
+    views = (google.chat, google.watches, serpapi.watches)
+    assert [(view.calls_per_search, view.calls_at_once) for view in views] == [(5, 4), (31, 1), (5, 4)]
+
+
 def test_hotels_and_places_share_serpapis_budget(start):
     sources = start("serpapi", serpapi_budget=2)
     assert sources.serpapi.search({"engine": "google_hotels"}, len)
