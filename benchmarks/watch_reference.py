@@ -31,7 +31,7 @@ class Case:
 def _slot(case: Case, at: datetime, hours: int) -> int:
     """Which of the trip's periods of that length a moment is in."""
     origin, destination, day = case.trip
-    return (int(at.timestamp()) - crc32(f"{origin}-{destination}{day}".encode())) // (3600 * hours)
+    return (int(at.timestamp()) - crc32(f"{origin}-{destination}-{day}".encode())) // (3600 * hours)
 
 
 def _hours_apart(case: Case, at: datetime) -> int:

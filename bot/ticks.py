@@ -1,10 +1,9 @@
 """One tick: checks the watches that are due, and records each price together with its alert."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from threading import Event
 from uuid import uuid4
@@ -18,6 +17,7 @@ from agent.watching.alerts import Alert, alert_for
 from agent.watching.check import Finding, check
 from agent.watching.outcome import Due, Outcome, settle
 from agent.watching.relay import SharedCalls
+from agent.watching.rules import Verdict
 from agent.watching.timing import route_of
 from storage.database import reading
 from storage.outbox import enqueue
@@ -25,16 +25,20 @@ from storage.prices import prune_prices, read_prices
 from storage.watch_checks import Scope, claim, due_routes, record
 
 TICK_SECONDS = 60
-ROUTES_AT_ONCE = 8
+ROUTES_AT_ONCE = 16
 WATCHES_AT_ONCE = 200
-"""These keep a batch well within its lease, and its transactions too short for a chat to notice."""
+"""Few enough that a chat does not notice a batch's transactions."""
+BATCH_TIME = timedelta(minutes=2)
+"""After this a batch commits what it has and puts back the rest, so that a slow source leaves no alert to go stale."""
 
 Clock = Callable[[], datetime]
 
 log = logging.getLogger(__name__)
 
 
-def _settle_route(source: FareSource, clock: Clock, stopping: Event, dues: Sequence[Due]) -> list[Outcome]:
+def _settle_route(
+    source: FareSource, clock: Clock, began: datetime, stopping: Event, until: datetime, dues: Sequence[Due]
+) -> list[Outcome]:
     @cache
     def find(search: Search, flights: tuple[str, ...], profile: Profile) -> Finding:
         return check(search, flights, profile, source, clock())
@@ -46,7 +50,12 @@ def _settle_route(source: FareSource, clock: Clock, stopping: Event, dues: Seque
             log.exception("A watch's check failed")
             return Finding("", failure="something went wrong on our side")
 
-    return [settle(due, look, clock()) for due in dues if not stopping.is_set()]
+    def outcome(due: Due) -> Outcome:
+        now = clock()
+        put_back = stopping.is_set() or now > until
+        return Outcome(due, Verdict(due.standing), now, began) if put_back else settle(due, look, now)
+
+    return list(map(outcome, dues))
 
 
 class Ticker:
@@ -64,7 +73,7 @@ class Ticker:
             routes = due_routes(connection, scope, began)
         if not routes:
             return
-        settle_route = partial(_settle_route, SharedCalls(self._source, clock), clock, stopping)
+        settle_route = partial(_settle_route, SharedCalls(self._source, clock), clock, began, stopping)
         with ThreadPoolExecutor(self._source.calls_at_once, "watches") as pool:
             for at in range(0, len(routes), ROUTES_AT_ONCE):
                 some = routes[at : at + ROUTES_AT_ONCE]
@@ -74,11 +83,11 @@ class Ticker:
                         claimed = claim(connection, scope, some, began, lease, clock(), WATCHES_AT_ONCE)
                     if claimed is None:
                         break
-                    by_route = defaultdict(list)
+                    by_route: dict[str, list[Due]] = {route: [] for route in some}
                     for due in claimed:
-                        by_route[route_of(due.watch.search)].append(due)
-                    outcomes = [outcome for each in pool.map(settle_route, by_route.values()) for outcome in each]
-                    yield from self._commit(some, lease, outcomes)
+                        by_route.setdefault(route_of(due.watch.search), []).append(due)
+                    settled = pool.map(partial(settle_route, clock() + BATCH_TIME), by_route.values())
+                    yield from self._commit(some, lease, [outcome for route in settled for outcome in route])
         with self._engine.begin() as connection:
             # A tick at a date that has yet to come must not cost other watches their history.
             prune_prices(connection, min(began, datetime.now(UTC)))

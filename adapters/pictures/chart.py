@@ -38,7 +38,7 @@ def draw_chart(chart: PriceChart) -> Figure:
     axes.plot(times[-1:], fares[-1:], "o", color=FARE, markersize=9, markeredgecolor="white")  # type: ignore[arg-type]
     axes.annotate(
         money(chart.prices[-1][1]),
-        (times[-1], fares[-1]),  # type: ignore[arg-type]
+        (times[-1], fares[-1]),
         xytext=(7, 0),
         textcoords="offset points",
         va="center",

@@ -6,7 +6,7 @@ from datetime import datetime
 from agent.phrases import listed
 from agent.shopping.demands import Judged
 from agent.shopping.shop import shop
-from agent.travel.fares import FareQuery, Fares, FareSource, FaresUnavailableError
+from agent.travel.fares import BudgetSpentError, FareQuery, Fares, FareSource, FaresUnavailableError
 from agent.travel.money import Money
 from agent.travel.offers import Offer
 from agent.travel.profile import Profile
@@ -27,6 +27,8 @@ class Finding:
     """Why the lowest fare is not known. Any `best` is then a real fare, but there may be a lower one."""
     outage: bool = False
     """Whether the failure is the source's, so that asking again soon may help."""
+    spent: bool = False
+    """Whether the source was not asked, for lack of budget."""
     typical: tuple[Money, Money] | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -63,7 +65,9 @@ def check(search: Search, flights: tuple[str, ...], profile: Profile, source: Fa
     try:
         results = shop(search, profile, sieve, now.astimezone(origin_zone(search)), lowest=True)
     except FaresUnavailableError as failure:
-        return Finding(trip, failure=sieve.failure or str(failure), outage=True)
+        return Finding(
+            trip, failure=sieve.failure or str(failure), outage=True, spent=isinstance(failure, BudgetSpentError)
+        )
     if confirmed := [each for each in results.matches if not each.unconfirmed]:
         # An amount that could not be converted cannot be ranked against those that could.
         best = next((e for e in confirmed if e.offer.price.currency == profile.currency_for(search)), confirmed[0])

@@ -9,7 +9,7 @@ from agent.travel.profile import Profile
 from agent.travel.watch import Watch
 from agent.watching.check import Finding
 from agent.watching.rules import Standing, Verdict, currency_of, judge_failure, judge_fare
-from agent.watching.timing import end_of, next_check, quiet_until, user_zone
+from agent.watching.timing import end_of, next_check, next_in_line, quiet_until, user_zone
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,4 +55,6 @@ def settle(due: Due, look: Callable[[Due], Finding], now: datetime) -> Outcome:
         # Nothing is held but the time, so the morning's check decides afresh.
         standing = due.standing.but(failing_since=None, failure_told=False) if verdict.fare else due.standing
         return Outcome(due, Verdict(standing, fare=verdict.fare), now, morning, finding)
+    if finding.spent:
+        return Outcome(due, verdict, now, next_in_line(verdict.standing.failing_since or now, now), finding)
     return Outcome(due, verdict, now, next_check(search, now, soon=finding.outage), finding)

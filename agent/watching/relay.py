@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from copy import copy
 from datetime import datetime, timedelta
 
 from cachetools import TTLCache, cached
@@ -24,21 +25,21 @@ class SharedCalls(Relay):
 
     def __init__(self, source: FareSource, clock: Callable[[], datetime]) -> None:
         super().__init__(source)
-        answers: TTLCache[FareQuery, Fares | str] = TTLCache(
+        answers: TTLCache[FareQuery, Fares | FaresUnavailableError] = TTLCache(
             MOST_OFFERS,
             SHARED_FOR.total_seconds(),
             lambda: clock().timestamp(),
-            lambda answer: 1 if isinstance(answer, str) else 1 + len(answer.offers),
+            lambda answer: 1 if isinstance(answer, Exception) else 1 + len(answer.offers),
         )
         self._answer = cached(answers, key=lambda query, _: query, condition=threading.Condition())(self._ask)
 
-    def _ask(self, query: FareQuery, now: datetime) -> Fares | str:
+    def _ask(self, query: FareQuery, now: datetime) -> Fares | FaresUnavailableError:
         try:
             return self.source.fares(query, now)
         except FaresUnavailableError as failure:
-            return str(failure)
+            return failure.with_traceback(None)
 
     def fares(self, query: FareQuery, now: datetime) -> Fares:
-        if isinstance(answer := self._answer(query, now), str):
-            raise FaresUnavailableError(answer)
+        if isinstance(answer := self._answer(query, now), Exception):
+            raise copy(answer)
         return answer

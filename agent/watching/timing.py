@@ -9,6 +9,7 @@ from agent.travel.search import Search
 from agent.travel.watch import Watch
 from agent.world.airports import airports
 
+HOUR = timedelta(hours=1)
 QUIET_FROM, QUIET_UNTIL = time(22), time(8)
 HOURS_APART = ((30, 12), (7, 6), (2, 3))
 """With more than so many days to go, so many hours lie between checks. After that it is one."""
@@ -16,7 +17,8 @@ HOURS_APART = ((30, 12), (7, 6), (2, 3))
 
 def route_of(search: Search) -> str:
     """The same for watches that are likely to share a query."""
-    return "-".join([*search.legs[0].origins[:1], *search.legs[0].destinations[:1]])
+    leg = search.legs[0]
+    return "-".join([*leg.origins[:1], *leg.destinations[:1], str(leg.date)])
 
 
 def origin_zone(search: Search) -> tzinfo:
@@ -48,8 +50,14 @@ def next_check(search: Search, now: datetime, *, soon: bool = False) -> datetime
     first = search.legs[0].date
     days = (first - now.astimezone(UTC).date()).days if first and not soon else 0
     period = 3600 * next((hours for least, hours in HOURS_APART if days > least), 1)
-    wait = period - (int(now.timestamp()) - crc32(f"{route_of(search)}{first}".encode())) % period
+    wait = period - (int(now.timestamp()) - crc32(route_of(search).encode())) % period
     return min(datetime.fromtimestamp(int(now.timestamp()) + wait, UTC), end_of(search))
+
+
+def next_in_line(since: datetime, now: datetime) -> datetime:
+    """For a watch that the budget has had no room for. All such are due together, the longest waiting first."""
+    hour = now.astimezone(UTC).replace(minute=0, second=0, microsecond=0) + HOUR
+    return hour + timedelta(seconds=1) / (1 + max(0, (now - since) / HOUR))
 
 
 def quiet_until(now: datetime, zone: tzinfo) -> datetime | None:

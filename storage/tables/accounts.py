@@ -33,7 +33,7 @@ class WatchRow(Table):
     blocked: Mapped[bool] = mapped_column(server_default=false())
     """Whether it is paused only because that chat shut the bot out."""
     route: Mapped[str] = mapped_column(server_default="")
-    """Watches are claimed a route at a time, so that one worker has all those that share a query."""
+    """Its first airports and day. Watches are claimed by it, so that one worker has all those that share a query."""
     due: Mapped[datetime] = mapped_column(index=True, server_default="2000-01-01 00:00:00.000000")
     """The next check, or during one the end of its lease."""
     lease: Mapped[str | None]

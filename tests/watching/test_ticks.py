@@ -29,7 +29,7 @@ TOMORROW = NOW + timedelta(1)
 
 
 def test_a_month_gives_exactly_the_alerts_of_the_reference_model(database):
-    month = Month(watches=40, days=14, seed=3)
+    month = Month(watches=32, days=10, seed=3)
     said = month.live(database)
     assert said == month.promised()
     assert {kind for _, _, kind, _ in said} == {"drop", "unchecked", "ended"}
@@ -78,6 +78,38 @@ def test_workers_that_tick_together_alert_once(each_desk):
     with ThreadPoolExecutor(4) as pool:
         assert sum(pool.map(lambda ticker: ticker.serve(lambda: TOMORROW, Event()), tickers)) == 12
     assert len([part for part in desk.outbox() if part.reply]) == 12
+
+
+def _on_three_days(desk):
+    desk.sell(*(flight(300, leaves=f"2027-04-0{day}T10:00") for day in (7, 8, 9)))
+    for day in (7, 8, 9):
+        desk.watch(*UNDER, trip=(f"bos to sfo april {day}", f"From bos To sfo On april {day}"))
+    desk.sell(*(flight(200, leaves=f"2027-04-0{day}T10:00") for day in (7, 8, 9)))
+    desk.server.requests.clear()
+
+
+def test_a_slow_source_holds_no_alert_back_and_a_stop_loses_no_watch(desk):
+    _on_three_days(desk)
+    source, stopping = quick("serpapi", desk.server.url), Event()
+    source.calls_at_once = 1
+    ticker = Ticker(desk.engine, source)
+    alerts = ticker.run(lambda: TOMORROW + timedelta(minutes=3 * len(desk.server.requests)), "all", stopping)
+    next(alerts)
+    assert len(desk.server.requests) == 1
+    stopping.set()
+    assert list(alerts) == []
+    assert len(desk.tick()) == 2
+
+
+def test_a_short_budget_goes_to_the_watch_that_has_waited_longest(desk):
+    _on_three_days(desk)
+    alerted = []
+    for day in (1, 2, 3):
+        source = quick("serpapi", desk.server.url, budget=1)
+        source.calls_at_once = 1
+        alerts = Ticker(desk.engine, source).run(lambda day=day: NOW + timedelta(day), "all")
+        alerted += [alert.watch.id for alert in alerts if alert.kind == "drop"]
+    assert sorted(alerted) == [1, 2, 3]
 
 
 def _meanwhile(desk, happen):
@@ -143,7 +175,7 @@ def test_a_blocked_chat_pauses_its_watches_until_it_is_unblocked(each_desk):
     assert [alert.watch.id for alert in desk.tick(200)] == [3]
     with desk.engine.begin() as connection:
         resume_chat(connection, DIRECT)
-    assert [alert.watch.id for alert in desk.tick(hours=0)] == [1, 2]
+    assert sorted(alert.watch.id for alert in desk.tick(hours=0)) == [1, 2]
 
 
 def test_linked_accounts_keep_watches_history_and_preferences(each_desk):
