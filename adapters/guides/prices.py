@@ -24,9 +24,9 @@ _RANGE = re.compile(rf"({_SIGN})? ?({_AMOUNT})(?: ?(?:[-\u2013]|to) ?(?:{_SIGN})
 def currency_signs() -> dict[str, str]:
     """Codes by their signs in upper case. A bare dollar sign is not among them, as many currencies share it."""
     english = Locale("en", "US")
-    signs = {sign.upper(): code for code, sign in english.currency_symbols.items() if sign != "$"}
+    signs = {str(sign).upper(): str(code) for code, sign in english.currency_symbols.items() if sign != "$"}
     words = {"US$": "USD", "C$": "CAD", "AU$": "AUD", "S$": "SGD", "EURO": "EUR", "EUROS": "EUR", "฿": "THB"}
-    return signs | words | {code: code for code in english.currencies}
+    return signs | words | {code: code for code in map(str, english.currencies)}
 
 
 def dollar_in(local: str | None) -> str:

@@ -4,9 +4,16 @@ import re
 
 LONGEST_NAME = 120
 
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+
+
+def without_controls(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
 
 def name(text: str) -> str:
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_NAME]).split())
+    """On one line."""
+    return " ".join(without_controls(text).split())[:LONGEST_NAME]
 
 
 def link(text: str) -> str | None:

@@ -20,16 +20,20 @@ def state_name(region: str, country: str = "") -> str:
     return next((name for code in countries if (name := _states().get((code, region.upper())))), region)
 
 
+def _town(site: Site) -> Site:
+    return cities().get(site.code) or cities().get(site.city_codes[0], site)
+
+
 @lru_cache(4096)
 def locate(city: City) -> Site | None:
     """The city of its first airport, or else the likeliest place of its name in its state and country."""
     if city.airports and (airport := airports().get(city.airports[0])):
-        return cities().get(airport.city_codes[0], airport)
+        return _town(airport)
     known, key = gazetteer(), name_key(city.name)
     areas = [known.area_codes.get(name_key(area)) for area in (city.region, city.country) if area]
     for place in (*known.names.get(key, ()), *known.aliases.get(key, ())):
         if place.kind != "area" and all(place.areas & codes for codes in areas if codes):
-            return place.site
+            return _town(place.site) if place.kind == "city" else place.site
     return None
 
 

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 from typing import Generic, TypeVar
 
 from adapters.guides.catalog.numbers import Numbers
@@ -18,6 +19,7 @@ T = TypeVar("T")
 key = lru_cache(65_536)(name_key)
 
 
+@lru_cache(4096)
 def city(text: str) -> City:
     """From "Austin", "Austin, TX", "Austin (AUS)" or "AUS"."""
     name, _, area = (" ".join(part.split()) for part in re.sub(r"\((.*)\)$", r",\1", text).partition(","))
@@ -78,6 +80,11 @@ def same(one: City, other: City) -> bool:
     return _agree(one.region, other.region) and _agree(one.country, other.country)
 
 
+def _flaws(spelled: City) -> tuple[bool, ...]:
+    untidy = spelled.name.isupper() or spelled.name.islower() or spelled.name.endswith(".")
+    return not spelled.region, not spelled.country, untidy, bool(spelled.airports)
+
+
 class Names:
     """The cities that the tables name, in all their spellings."""
 
@@ -90,8 +97,19 @@ class Names:
                 self._by_airport[code].append(spelled)
         self.spellings = lru_cache(4096)(self._spellings)
 
+    @cached_property
+    def _by_site(self) -> dict[str, list[City]]:
+        found = defaultdict(list)
+        for spelled in chain.from_iterable(self._by_key.values()):
+            if site := locate(spelled):
+                found[site.code].append(spelled)
+        return found
+
     def _spellings(self, wanted: City) -> tuple[City, ...]:
         named = [other for other in self._by_key.get(key(wanted.name), ()) if same(wanted, other)]
+        if not named and (site := locate(City(wanted.name, wanted.region, wanted.country))):
+            # Lisboa for Lisbon, or New York for New York City.
+            named = [other for other in self._by_site.get(site.code, ()) if same(wanted, other)]
         if self._by_airport and (site := locate(wanted)):
             metro = gazetteer().codes.get(site.code.lower())
             for code in wanted.airports or (metro.codes if metro else ()):
@@ -103,7 +121,7 @@ class Names:
         found: list[City] = []
         for spellings in self._by_key.values():
             start = len(found)
-            for spelled in sorted(spellings, key=lambda c: (bool(c.airports), not c.region, not c.country)):
+            for spelled in sorted(spellings, key=_flaws):
                 if not any(same(spelled, other) for other in found[start:]):
                     found.append(spelled)
         return found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from agent.phrases import listed
 from agent.world.places import name_key
@@ -14,6 +14,12 @@ _UNIT = re.compile(r"[(\[].*|[$€£¥₹]|(?<=.)[ _](?:in[ _])?(?:[A-Z]{3}|usd|
 
 def _key(title: str) -> str:
     return name_key(title).replace(" ", "")
+
+
+@lru_cache(256)
+def _keys(title: str) -> tuple[str, str]:
+    """With its unit or currency, and without."""
+    return _key(title[:80]), _key(_UNIT.sub("", title[:80]))
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Table:
         }
 
     def _known(self, header: Sequence[str]) -> list[tuple[int, str, int, bool]]:
-        keys = (key if (key := _key(title)) in self._columns else _key(_UNIT.sub("", title)) for title in header)
+        keys = (whole if whole in self._columns else bare for whole, bare in map(_keys, header))
         return [(at, *self._columns[key]) for at, key in enumerate(keys) if key in self._columns]
 
     def places(self, header: Sequence[str]) -> dict[str, list[int]]:

@@ -40,7 +40,8 @@ class CatalogGuide:
         for sheet in sheets(folder):
             self._add(sheet)
         listed = chain(self._stays.groups, self._restaurants.groups, self._sights.groups)
-        named = [*listed, *(end for ends in (*self._roads, *self._flights) for end in ends[:2])]
+        routes = [*self._roads, *((start, end) for start, end, _ in self._flights)]
+        named = [*listed, *chain.from_iterable(routes)]
         if not (named or self._cities or self._costs.groups):
             raise CatalogError(f"{folder} has no CSV table of stays, restaurants, sights, flights, roads or costs.")
         self._cities = self._cities or Names(named).distinct()

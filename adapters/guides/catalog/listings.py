@@ -1,6 +1,5 @@
 """Reads the tables of stays, restaurants, sights and flat costs."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from typing import get_args
@@ -12,12 +11,11 @@ from adapters.guides.catalog.sheets import Sheet
 from agent.travel.guide import Allowance, Restaurant, Rule, Sight, Stay
 from agent.travel.money import Money
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _RULE_COLUMNS: tuple[Rule, ...] = ("pets", "smoking")
 
 
 def _basics(sheet: Sheet) -> Iterator[tuple[str, Money | None, float | None, str | None]]:
-    names = [unicodedata.normalize("NFC", _CONTROLS.sub("", cell)).strip() or None for cell in sheet.cells("name")]
+    names = [unicodedata.normalize("NFC", text.without_controls(cell)).strip() or None for cell in sheet.cells("name")]
     numbers = Numbers(sheet)
     links = sheet.column("link", text.link)
     return zip(sheet.filled("name", names), numbers.prices("price"), numbers.ratings(), links, strict=True)

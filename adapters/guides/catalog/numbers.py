@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache
 
 from adapters.guides.catalog.sheets import Sheet
 from adapters.guides.prices import currency_signs, dollar_in
@@ -35,7 +35,7 @@ def _currency(text: str) -> str:
 
 def _split(text: str) -> tuple[str, str]:
     """The digits, and what stands around them."""
-    if not (parts := _PARTS.fullmatch(text)):
+    if text.startswith("#") or not (parts := _PARTS.fullmatch(text)):
         raise ValueError("is not a number")
     return parts[2], (parts[1] + parts[3]).strip()
 
@@ -43,36 +43,45 @@ def _split(text: str) -> tuple[str, str]:
 class Numbers:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
+        self._marks: dict[tuple[str, ...], str | None] = {}
 
-    @cached_property
-    def _mark(self) -> str | None:
-        """The table's decimal mark, where its other numbers settle what 1,250 or 1.250 is."""
-        cells = {cell for column in _NUMERIC for cell in self._sheet.cells(column) if "." in cell or "," in cell}
-        digits = {parts[2] for cell in cells if (parts := _PARTS.match(cell)) and not _EITHER.fullmatch(parts[2])}
-        marks = [mark for mark, form in _FORMS.items() if all(map(form.fullmatch, digits))]
-        return marks[0] if len(marks) == 1 else None
+    def _mark_in(self, *columns: str) -> str | None:
+        """The decimal mark of those of their numbers that can only be read one way."""
+        if columns not in self._marks:
+            cells = {cell for column in columns for cell in self._sheet.cells(column) if "." in cell or "," in cell}
+            digits = {parts[2] for cell in cells if (parts := _PARTS.match(cell)) and not _EITHER.fullmatch(parts[2])}
+            marks = [mark for mark, form in _FORMS.items() if all(map(form.fullmatch, digits))]
+            self._marks[columns] = marks[0] if len(marks) == 1 else None
+        return self._marks[columns]
 
-    def _value(self, digits: str) -> Decimal:
+    def _settle(self, digits: str, column: str) -> str:
+        """The decimal mark of 1,250 or 1.250. Three decimals are rare, so only its own column can vouch for them."""
+        if mark := self._mark_in(column):
+            return mark
+        # A spreadsheet that separates cells with commas has decimal points.
+        mark = self._mark_in(*_NUMERIC) or ("." if self._sheet.separator == "," else None)
+        if not mark or mark in digits:
+            raise ValueError(f"is ambiguous; write {re.sub('[.,]', '', digits)}, or at most two decimals")
+        return mark
+
+    def _value(self, digits: str, column: str) -> Decimal:
         if digits.isdecimal():
-            mark: str | None = "."
-        elif _EITHER.fullmatch(digits):
-            # A spreadsheet that separates cells with commas has decimal points.
-            mark = "." if "," in digits and self._sheet.separator == "," else self._mark
-            if not mark:
-                raise ValueError(f"is ambiguous; write {re.sub('[.,]', '', digits)}, or at most two decimals")
+            return Decimal(digits)
+        if _EITHER.fullmatch(digits):
+            mark: str | None = self._settle(digits, column)
         elif not (mark := next((mark for mark, form in _FORMS.items() if form.fullmatch(digits)), None)):
             raise ValueError("is not a number")
         return Decimal(re.sub(rf"[^\deE+{mark}-]", "", digits).replace(",", "."))
 
-    def _amount(self, text: str) -> tuple[Decimal, str]:
+    def _amount(self, text: str, column: str) -> tuple[Decimal, str]:
         digits, unit = _split(text)
-        if not 0 <= (amount := self._value(digits)) < LARGEST:
+        if not 0 <= (amount := self._value(digits, column)) < LARGEST:
             raise ValueError("is negative" if amount < 0 else "is too large")
         return amount, unit
 
     def counts(self, column: str, least: int = 0, most: int = 10_000) -> list[int | None]:
         def read(text: str) -> int:
-            amount, unit = self._amount(text)
+            amount, unit = self._amount(text, column)
             if amount != int(amount) or not least <= amount <= most or (unit and not unit.isalpha()):
                 raise ValueError(f"is not a whole number from {least} to {most}")
             return int(amount)
@@ -83,7 +92,7 @@ class Numbers:
         """In the currency of the cell, else of its row, else of the header, else the only one in the column."""
 
         def read(text: str) -> tuple[Decimal, str]:
-            amount, unit = (Decimal(0), "") if text.lower() == "free" else self._amount(text)
+            amount, unit = (Decimal(0), "") if text.lower() == "free" else self._amount(text, column)
             return amount, _currency(_PER.sub("", unit))
 
         cells = self._sheet.column(column, read)
@@ -112,7 +121,7 @@ class Numbers:
         def read(text: str) -> tuple[float, int | None]:
             if not text.strip("★☆*⭐"):
                 return len(text.replace("☆", "")), 5
-            amount, unit = self._amount(text)
+            amount, unit = self._amount(text, "rating")
             if not (scale := re.fullmatch(r"(?:/|out of) ?(5|10|100)|stars?|[★*]?", unit, re.IGNORECASE)):
                 raise ValueError("is not a rating")
             return float(amount), int(scale[1]) if scale[1] else None
@@ -129,7 +138,7 @@ class Numbers:
         usual = KM_PER_MILE if _MILES.search(self._sheet.title("distance")) else 1
 
         def read(text: str) -> float:
-            amount, unit = self._amount(text)
+            amount, unit = self._amount(text, "distance")
             scale = KM_PER_MILE if _MILES.fullmatch(unit) else {"": usual, "km": 1, "m": 0.001}.get(unit.lower())
             if scale is None:
                 raise ValueError("is not a distance in km or miles")

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import logging
+import re
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +15,7 @@ from typing import TypeVar
 
 from adapters.guides.catalog.columns import CITIES, Table, identify, likeness
 from adapters.guides.catalog.errors import CatalogError
+from adapters.guides.text import without_controls
 
 MOST_BYTES = 100_000_000
 """Of all the tables together, unpacked."""
@@ -21,6 +23,8 @@ MOST_ROWS = 1_000_000
 MOST_TITLE_ROWS = 20
 SEPARATORS = ",;\t|"
 BLANKS = frozenset({"", "-", "--", "\u2013", "\u2014", "?", "n/a", "#n/a", "na", "nan", "null", "unknown", "tbd"})
+
+_TOTAL = re.compile(r"\s*(?:grand )?(?:totals?|sum|average):?(?:\s+[^a-z\s]+)*\s*$", re.IGNORECASE)
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -49,7 +53,7 @@ class Sheet:
         cells = self.cells(column)
         values: dict[str, T | None] = dict.fromkeys(cells)
         for cell in values:
-            text = unicodedata.normalize("NFKC", cell).strip()
+            text = unicodedata.normalize("NFKC", cell if cell.isprintable() else _one_line(cell)).strip()
             try:
                 values[cell] = None if text.lower() in BLANKS else read(text)
             except ValueError as error:
@@ -69,6 +73,10 @@ class Sheet:
         return CatalogError(f"{self.path}, row {self.numbers[index]}: {cause}.")
 
 
+def _one_line(cell: str) -> str:
+    return "; ".join(line.strip() for line in without_controls(cell).replace("\t", " ").strip().splitlines())
+
+
 def sheets(folder: Path) -> Iterator[Sheet]:
     bytes_left, rows_left = MOST_BYTES, MOST_ROWS
     try:
@@ -82,6 +90,8 @@ def sheets(folder: Path) -> Iterator[Sheet]:
         elif suffix in (".csv", ".tsv", ".txt"):
             data = _bytes(path, bytes_left)
             bytes_left -= len(data)
+            if not data:
+                raise CatalogError(f"{path} is empty.")
             if sheet := _sheet(path, _text(data), rows_left):
                 rows_left -= len(sheet.rows)
                 yield sheet
@@ -157,5 +167,7 @@ def _fill(sheet: Sheet, rows: Iterator[tuple[int, list[str]]], number: int, most
                 raise CatalogError(f"{sheet.path} takes the catalog past {MOST_ROWS:,} rows.")
     except csv.Error as error:
         raise CatalogError(f"{sheet.path}, row {number + 1}: {error}; is a quotation mark not closed?") from error
+    if sheet.rows and _TOTAL.match(" ".join(sheet.rows[-1])) and not all(sheet.rows[-1][:width]):
+        del sheet.rows[-1], sheet.numbers[-1]
     if not sheet.rows:
         raise CatalogError(f"{sheet.path} has no rows below its header.")

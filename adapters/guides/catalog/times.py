@@ -53,14 +53,16 @@ def _date(year: str, month: str, day: str) -> date | None:
 def dates(sheet: Sheet, column: str) -> list[date]:
     """A 31/03 anywhere in the column settles 04/03. The column may hold times of day after the dates."""
     readings = sheet.required(column, lambda text: _readings(dated[1] if (dated := _DATED.match(text)) else text))
-    orders = [order for order in (0, 1) if all(pair[order] for pair in readings)]
-    if len(orders) != 1:
-        for index, (day_first, month_first) in enumerate(readings):
-            if day_first and month_first and day_first != month_first:
-                cell = sheet.cells(column)[index].strip()
-                cause = f'{sheet.title(column)} "{cell}" could be {day_first} or {month_first}; write it in that form'
-                raise sheet.error(index, cause)
-    return sheet.filled(column, [pair[orders[0]] if orders else pair[0] or pair[1] for pair in readings])
+    order = next((int(not day_first) for day_first, month_first in readings if not (day_first and month_first)), None)
+    for index, (day_first, month_first) in enumerate(readings):
+        if order is None and day_first != month_first:
+            cause = f"could be {day_first} or {month_first}; write it in that form"
+        elif order is not None and not readings[index][order]:
+            cause = "has day and month the other way round from a row above"
+        else:
+            continue
+        raise sheet.error(index, f'{sheet.title(column)} "{sheet.cells(column)[index].strip()}" {cause}')
+    return sheet.filled(column, [pair[order or 0] for pair in readings])
 
 
 def has_dates(sheet: Sheet, column: str) -> bool:
