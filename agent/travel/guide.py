@@ -97,6 +97,9 @@ class Visit:
     party: Party
     currency: str
     now: datetime
+    room: Room | None = None
+    cuisines: tuple[str, ...] = ()
+    """Wishes, which a source that lists only its top twenty may search for. The caller still tests each listing."""
 
 
 class Guide(Protocol):

@@ -1,0 +1,1 @@
+"""Plans a whole trip with Z3, checks the plan, and repairs the trips that have none."""

@@ -1,0 +1,103 @@
+"""Lays a solution out day by day, and fills the free hours as far as the budget goes."""
+
+from collections import defaultdict
+from datetime import date
+from math import inf
+
+from agent.planner.encoding import Solution
+from agent.planner.frame import HOME, Stop
+from agent.planner.problem import Option, Problem, Way, amount
+from agent.planner.pruning import TIE_BREAK
+from agent.travel.money import Money
+from agent.travel.plan import HOURS, MEALS, Day, Meal, Night, Outing, Plan, Slot, Travel
+
+Hour = tuple[int, Slot]
+"""A day and a part of it."""
+
+
+def _hours(stop: Stop, arriving: Way, leaving: Way, kind: str) -> list[Hour]:
+    """A stop's free hours for meals or for sights: those that have to be filled first, and then the best of the rest."""
+    full = [(day, slot) for day in range(stop.first + 1, stop.leave) for slot in HOURS]
+    edges = [
+        *((stop.first, slot) for slot in reversed(arriving.after())),
+        *((stop.leave, slot) for slot in leaving.before()),
+    ]
+    hours = [
+        *(hour for hour in full if hour[1] != "afternoon"),
+        *(hour for hour in full if hour[1] == "afternoon"),
+        *edges,
+    ]
+    return [hour for hour in hours if (hour[1] in MEALS) == (kind == "meals")]
+
+
+def _placed(problem: Problem, city: int, options: list[Option], hours: list[Hour]) -> dict[Hour, Option]:
+    """What the earlier plan had stays where it was. Of the rest, dinner gets the dearest."""
+    days = problem.taste.earlier.days if problem.taste.earlier else ()
+    was = {
+        each.listing.name: (day.date.toordinal(), each.slot)
+        for day in days
+        for each in (*day.meals, *day.outings)
+        if each.city == problem.city(city)
+    }
+    hours = hours[: len(options)]
+    placed = {was[option.what.name]: option for option in options if was.get(option.what.name) in hours}
+    free = sorted((hour for hour in hours if hour not in placed), key=lambda hour: -HOURS[hour[1]][0])
+    rest = sorted(
+        (each for each in options if each not in placed.values()), key=lambda each: (not each.meets, -each.cost)
+    )
+    return placed | dict(zip(free, rest, strict=True))
+
+
+def _visits(problem: Problem, solution: Solution, spare: float, care: float) -> dict[Hour, tuple[int, Option]]:
+    visits: dict[Hour, tuple[int, Option]] = {}
+    for kind, listed in (("meals", problem.restaurants), ("sights", problem.sights)):
+        for stop in solution.stops:
+            ways = (solution.chosen["way", number].what for number in (stop.number, stop.number + 1))
+            hours, options = _hours(stop, next(ways), next(ways), kind), list(solution.chosen[kind, stop.number].what)
+            for option in sorted(listed(stop.city), key=lambda each: each.weight(care + TIE_BREAK)):
+                if len(options) < len(hours) and option.cost <= spare and option not in options:
+                    options.append(option)
+                    spare -= option.cost
+            visits |= {hour: (stop.city, each) for hour, each in _placed(problem, stop.city, options, hours).items()}
+    return visits
+
+
+def lay_out(problem: Problem, solution: Solution, budget: int | None) -> Plan:
+    """With no more spent than `budget`, in cents."""
+    spare, currency = inf if budget is None else budget - solution.cost, problem.supply.currency
+    parts: dict[int, dict[str, object]] = defaultdict(dict)
+    for move in solution.moves:
+        option, origin, to = (
+            solution.chosen["way", move.number],
+            problem.city(move.origin),
+            problem.city(move.destination),
+        )
+        way = option.what
+        travel = Travel(
+            origin=origin, destination=to, by=way.by, cost=amount(option.cost), leaves=way.leaves, arrives=way.arrives
+        )
+        parts[move.day]["travel"] = travel
+    for stop in solution.stops:
+        stay, is_last = solution.chosen["stay", stop.number], stop is solution.stops[-1]
+        for day in range(stop.first, stop.leave):
+            parts[day]["night"] = stay.what and Night(stay=stay.what, cost=amount(stay.cost // stop.nights))
+        for day in range(stop.first, stop.leave + is_last) if problem.allowance(stop.city) else ():
+            parts[day]["allowance"] = Money(amount(problem.allowance(stop.city)), currency)
+
+    visits, days, here = _visits(problem, solution, spare, 1), [], HOME
+    for day in range(solution.moves[0].day, solution.moves[-1].day + 1):
+        here = next((move.destination for move in solution.moves if move.day == day), here)
+        meals, outings = [], []
+        for slot in HOURS:
+            if visit := visits.get((day, slot)):
+                city, listing, cost = problem.city(visit[0]), visit[1].what, amount(visit[1].cost)
+                if slot in MEALS:
+                    meals.append(Meal(slot=slot, city=city, listing=listing, cost=cost))
+                else:
+                    outings.append(Outing(slot=slot, city=city, listing=listing, cost=cost))
+        days.append(
+            Day(date=date.fromordinal(day), city=problem.city(here), meals=tuple(meals), outings=tuple(outings)).but(
+                **parts[day]
+            )
+        )
+    return Plan(days=tuple(days), currency=currency)

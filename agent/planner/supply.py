@@ -1,0 +1,141 @@
+"""One message's questions to the guide and the fare source, each asked once and within their limits."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from statistics import median
+from typing import TypeVar
+
+from agent.planner.atlas import atlas_of, km_between
+from agent.planner.needs import flight_search
+from agent.shopping.market import Market
+from agent.shopping.shopper import terms_of
+from agent.travel.fares import FareQuery, FareSource, Terms
+from agent.travel.guide import Allowance, City, Guide, GuideUnavailableError, Listing, Restaurant, Sight, Stay, Visit
+from agent.travel.money import Money
+from agent.travel.offers import Offer
+from agent.travel.plan import Trip
+from agent.travel.profile import Profile
+
+SHORTEST_FLIGHT_KM = 100
+GUIDE_CALLS_AT_ONCE = 4
+UNLISTED_STAY = "A place of your choice"
+T = TypeVar("T", bound=Listing)
+
+
+@dataclass(frozen=True, slots=True)
+class Listings:
+    """What a city has, priced in the plan's currency."""
+
+    stays: Sequence[Stay] = ()
+    restaurants: Sequence[Restaurant] = ()
+    sights: Sequence[Sight] = ()
+    meals: Money | None = None
+    """One person's for a day, where there are no restaurants."""
+
+
+class Supply:
+    def __init__(self, trip: Trip, profile: Profile, source: FareSource, guide: Guide, now: datetime) -> None:
+        self.profile, self.guide, self.now, self.atlas = profile, guide, now, atlas_of(guide)
+        self.currency, self.market = profile.currency_for(trip.search), Market(source, now)
+        self._trip, self._search = trip, flight_search(trip)
+        self._terms = [terms_of([profile.in_force(self._search, leg)]) for leg in range(len(self._search.legs))]
+        self._listings: dict[City, Listings] = {}
+        self._flights: dict[tuple[City, City, date, Terms], Sequence[Offer]] = {}
+        self.failures: dict[str, None] = {}
+        self.unasked = False
+        """Whether a limit kept some flight or city from being looked up."""
+
+    @property
+    def trouble(self) -> str | None:
+        """Why a source gave no answer."""
+        return str(self.market.failure) if self.market.failure else next(iter(self.failures), None)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether everything that a plan could use has been seen."""
+        return not (self.unasked or self.trouble)
+
+    @property
+    def cities_left(self) -> int:
+        return self.guide.cities_per_plan - len(self._listings)
+
+    def _ask(self, question: Callable[[Visit], Sequence[T]], visit: Visit) -> Sequence[T]:
+        try:
+            return question(visit)
+        except GuideUnavailableError as failure:
+            self.failures[str(failure)] = None
+            return ()
+
+    def _priced(self, listings: Sequence[T], usual: Money | None = None, *, guess: bool = True) -> list[T]:
+        """One without a price gets the usual one, or else the middle of the others', marked as an estimate."""
+        prices = [listing.price and listing.price.to(self.currency) for listing in listings]
+        if guess and not usual and (known := [price.amount for price in prices if price]):
+            usual = Money(round(median(known), 2), self.currency)
+        return [
+            listing
+            if price is listing.price and (price or not usual)
+            else replace(listing, price=price or usual, estimated=listing.estimated or (not price and bool(usual)))
+            for listing, price in zip(listings, prices, strict=True)
+        ]
+
+    def _look_up(self, city: City) -> Listings:
+        trip, guide = self._trip, self.guide
+        first = max(trip.search.legs[0].date or date.min, self.now.date())
+        nights = trip.nights_in(city) or trip.nights or (3, 3)
+        last, room = first + timedelta(max(1, nights[0])), None if trip.room == "unshared" else trip.room
+        visit = Visit(city, first, last, trip.search.party, self.currency, self.now, room, trip.cuisines)
+        flat: Allowance = guide.allowance(city)
+        night, meals = (money and money.to(self.currency) for money in (flat.night, flat.meals))
+        stays = self._ask(guide.stays, visit)
+        if not guide.cities() and not guide.is_demo and (trip.city_count > 1 or trip.search.legs[0].until):
+            # Rooms are quoted once for each city, for days that may not be the plan's.
+            stays = [replace(stay, estimated=True) for stay in stays]
+        if night and not stays:
+            stays = [Stay(name=UNLISTED_STAY, price=night, sleeps=1, estimated=flat.estimated)]
+        restaurants = self._ask(guide.restaurants, visit)
+        return Listings(
+            self._priced(
+                stays, None if any(s.price for s in stays) else night and replace(night, amount=night.amount * 2)
+            ),
+            self._priced(restaurants, meals and Money(round(meals.amount / Decimal(3), 2), self.currency)),
+            self._priced(self._ask(guide.sights, visit), guess=False),
+            None if restaurants else meals,
+        )
+
+    def fetch(self, cities: Sequence[City]) -> None:
+        """Looks up several cities side by side."""
+        with ThreadPoolExecutor(GUIDE_CALLS_AT_ONCE) as pool:
+            self._listings.update(zip(cities, pool.map(self._look_up, cities), strict=True))
+
+    def listings(self, city: City) -> Listings:
+        if city not in self._listings:
+            self._listings[city] = self._look_up(city)
+        return self._listings[city]
+
+    def flights(self, origin: City, destination: City, day: date, leg: int) -> Sequence[Offer]:
+        """`leg` is one of `flight_search`'s."""
+        if self.guide.has_flights:
+            offers = self.guide.flights(origin, destination, day, self._search.party)
+            return [offer for offer in offers if day > self.now.date() or offer.journeys[0].departs > self.now]
+        apart = set(origin.airports).isdisjoint(destination.airports)
+        if (
+            not (origin.airports and destination.airports and apart)
+            or km_between(origin, destination) < SHORTEST_FLIGHT_KM
+        ):
+            return ()
+        terms = self._terms[leg]
+        key = (origin, destination, day, terms)
+        if key not in self._flights:
+            if self.market.calls_left <= 0:
+                self.unasked = True
+                return ()
+            search = self._search
+            cabin = self.profile.cabin_for(search)
+            query = FareQuery(
+                origin.airports, destination.airports, day, None, search.party, cabin, self.currency, terms
+            )
+            self._flights[key] = self.market.offers(query)
+        return self._flights[key]

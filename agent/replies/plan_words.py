@@ -1,0 +1,159 @@
+"""A whole trip in one line, and why it has no plan."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from agent.phrases import counted, day, listed
+from agent.planner.frame import nights_needed
+from agent.planner.needs import ROOMS, Need, transport_words
+from agent.planner.supply import Supply
+from agent.replies.summary import CABINS, QUESTIONS, filter_words, party_words
+from agent.shopping.demands import Demand
+from agent.travel.guide import City
+from agent.travel.money import Money
+from agent.travel.plan import Range, Trip
+from agent.travel.profile import Profile
+
+PART_NAMES = {"hotel": "stay", "food": "meals", "transport": "way to travel", "destination": "cities"}
+
+
+def _nights(nights: Range) -> str:
+    return f"{nights[0]}-{nights[1]} nights" if nights[1] > nights[0] else counted(nights[0], "night")
+
+
+def _places(trip: Trip) -> str:
+    names = [f"{e.city.name} ({_nights(e.nights)})" if e.nights else e.city.name for e in trip.destinations]
+    if trip.region:
+        cities = f"{counted(trip.city_count, 'city', 'cities')} in " if trip.count or trip.nights else ""
+        return f"{cities}{trip.region.name}" + (f" with {listed(names)}" if names else "")
+    return (", then ".join(names) if trip.ordered else listed(names)) if names else "?"
+
+
+def _dates(trip: Trip, today: date) -> list[str]:
+    out, back = trip.search.legs
+    first, last = (
+        leg.date
+        and (f"between {day(leg.date, today)} and {day(leg.until, today)}" if leg.until else day(leg.date, today))
+        for leg in (out, back)
+    )
+    if first and last and not (out.until or back.until):
+        return [f"{first} to {last}"]
+    return [first or "", f"back {last}" if last else _nights(out.stay) if out.stay else ""]
+
+
+def need_words(need: Need, trip: Trip, currency: str) -> str:
+    match need.kind, need.value:
+        case _, Demand() as demand:
+            return demand.wish.words()
+        case _, City() as city:
+            return f"going to {city.name}"
+        case "budget", _:
+            return f"a budget of {Money(trip.budget, currency)}" if trip.budget is not None else ""
+        case "room_type", _:
+            return ROOMS[trip.room] if trip.room else ""
+        case "stars", _:
+            return f"a stay rated {trip.stars:g} or more" if trip.stars else ""
+        case "transport", _:
+            return transport_words(trip.avoided) if trip.avoided else ""
+        case "house_rules", rule:
+            return f"{rule} allowed"
+        case "cuisine", cuisine:
+            return f"{str(cuisine).title()} food"
+        case "sights", kind:
+            return str(kind)
+        case "nights", _:
+            return "the nights in each city"
+    return f"staying within {trip.region.name}" if trip.region else ""
+
+
+def trip_words(trip: Trip, profile: Profile, today: date, *, discreet: bool) -> str:
+    """`discreet` leaves out what only the profile says, for where others can read it."""
+    search, currency = trip.search, profile.currency_for(trip.search)
+    profile = Profile() if discreet else profile
+    kinds = [
+        *map(Need, ("budget", "room_type", "stars", "transport")),
+        *(Need("house_rules", rule) for rule in trip.rules),
+        *(Need("cuisine", cuisine) for cuisine in trip.cuisines),
+        *(Need("sights", kind) for kind in trip.sights),
+    ]
+    parts = [
+        f"{trip.origin.name if trip.origin else '?'} to {_places(trip)}",
+        f"{_nights(trip.nights_each)} each" if trip.nights_each else "",
+        *_dates(trip, today),
+        *party_words(search.party),
+        *(need_words(need, trip, currency) for need in kinds),
+        *(f"not {name}" for name in trip.skipped),
+        CABINS[profile.cabin_for(search)] * (profile.cabin_for(search) != "economy"),
+        *filter_words(search.filters.without("max_price", "sort"), currency),
+        *(
+            f"{way} {listed(own)}"
+            for way, leg in zip(("outbound", "return"), search.legs, strict=True)
+            if (own := filter_words(leg.filters, currency))
+        ),
+        {"price": "the cheapest way", "duration": "the fastest way"}.get(search.filters.sort or "", ""),
+    ]
+    standing = filter_words(profile.standing(search, 0).without("sort"), profile.currency)
+    return ", ".join(filter(None, parts)) + (f" (your profile: {', '.join(standing)})" if standing else "")
+
+
+def question(missing: Sequence[str]) -> str:
+    words = listed((QUESTIONS | {"return": "for how long"})[name] for name in missing)
+    return f"{words[0].upper()}{words[1:]}?"
+
+
+def nothing_else(part: str, cheaper: bool) -> str:
+    return f"I found no {'cheaper' if cheaper else 'other'} {PART_NAMES.get(part, part)} to fit your wishes."
+
+
+def about_the_search(trip: Trip, supply: Supply, *, is_minimum: bool) -> list[str]:
+    """How far "cheapest" can be trusted, and what could not be asked."""
+    lines = [f"I couldn't check everything: {supply.trouble}."] * bool(supply.trouble)
+    if is_minimum and supply.is_whole:
+        lines.append("No plan that meets your wishes costs less.")
+    elif is_minimum:
+        lines.append(
+            "That is the cheapest of the days and routes that I could check. Narrow them, and I can check all."
+        )
+    return lines
+
+
+def _obstacle(trip: Trip, supply: Supply) -> str:
+    """For a trip that is impossible whatever the wishes."""
+    origin, count = trip.origin.name if trip.origin else "", trip.city_count
+    if trip.nights and trip.nights[1] < count:
+        return (
+            f"{counted(trip.nights[1], 'night')} won't stretch to {counted(count, 'city', 'cities')}: each needs one."
+        )
+    if trip.region and len(inside := supply.atlas.within(trip.region)) < count - len(trip.destinations):
+        return f"I know {counted(len(inside), 'city', 'cities')} in {trip.region.name}, not {count}."
+    named = [each.city for each in trip.destinations if not trip.travel_only]
+    if bare := [city.name for city in named if not supply.listings(city).stays]:
+        return f"I know of nowhere to stay in {listed(bare, 'or')}."
+    stays = "" if trip.travel_only else ", with a stay for that many nights"
+    return f"I found no way from {origin} to {_places(trip)} and back on those days{stays}."
+
+
+def no_plan(trip: Trip, clash: Sequence[Need] | None, has_repairs: bool, timed_out: bool, supply: Supply) -> list[str]:
+    if clash is None:
+        if supply.trouble:
+            return [f'I couldn\'t check everything: {supply.trouble}. Your trip is saved; say "try again".']
+        return ["I ran out of time before finding a plan, but there may well be one. Try fewer cities or exact dates."]
+    wishes = list(
+        dict.fromkeys(need_words(need, trip, supply.currency) for need in clash if need.kind != "destination")
+    )
+    least, most = nights_needed(trip)
+    if not wishes:
+        why = _obstacle(trip, supply)
+    elif trip.nights and (most < trip.nights[0] or least > trip.nights[1] >= trip.city_count):
+        why = f"The nights in each city don't add up to the trip's {_nights(trip.nights)}."
+    else:
+        checked = "" if supply.is_whole else " that I could check"
+        why = f"No plan{checked} has {listed(wishes)}{' together' * (len(wishes) > 1)}."
+    if has_repairs:
+        return [f"{why} What would work:"]
+    return [why, *["I ran out of time looking for a change that works. What could give?"] * timed_out]
+
+
+def beyond_repair(trip: Trip, declined: bool) -> str:
+    within = " without touching what you've ruled out" if trip.fixed or declined else ""
+    return f"No change that I can offer would repair it{within}. Tell me what could give, or start over."

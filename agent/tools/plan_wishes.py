@@ -1,0 +1,106 @@
+"""What a whole trip's stays, meals, sights and transport should be like, and what may not bend."""
+
+from collections.abc import Sequence
+
+from agent.planner.needs import stems
+from agent.tools import filters
+from agent.tools.legs import lay_out
+from agent.tools.party import edit_party
+from agent.tools.trip import WISHES
+from agent.tools.turn import Turn
+from agent.tools.wishes import edit_wishes
+from agent.travel.plan import MAX_TASTES, MODES, Trip
+from agent.understanding.calls import Call
+
+GROUND = ("Room", "Stars", "Rule", "Eat", "See")
+"""The wishes that only a trip with stays, meals and sights can meet."""
+_DROPPED: dict[str, dict[str, object]] = {
+    "room": {"room": None},
+    "stars": {"stars": None},
+    "rules": {"rules": ()},
+    "food": {"cuisines": ()},
+    "sights": {"sights": ()},
+    "transport": {"avoided": ()},
+}
+_FIXED = {
+    "room": ("room_type",),
+    "rules": ("house_rules",),
+    "hotel": ("room_type", "house_rules"),
+    "food": ("cuisine",),
+    "stops": filters.TOPICS["stops"],
+    "airlines": filters.TOPICS["airlines"],
+    "time": (*filters.TOPICS["time"], *filters.TOPICS["arrival"]),
+    "all": (
+        *("budget", "dates", "destination", "transport", "room_type", "house_rules", "cuisine", "sights"),
+        *filters.TOPICS["all"],
+    ),
+}
+
+
+def _joined(old: Sequence[str], calls: Sequence[Call], verb: str) -> tuple[str, ...]:
+    new = (call.value or call.word for call in calls if call.verb == verb and not call.is_unreadable)
+    return tuple({stems(each): each for each in (*old, *new)}.values())
+
+
+def _dropping(trip: Trip, calls: Sequence[Call]) -> tuple[Trip, list[Call]]:
+    """Returns the calls that are left for the flights."""
+    rest = []
+    for call in calls:
+        # By its words, as "American" is an airline too.
+        cuisines, sights = (
+            tuple(e for e in old if stems(e) != stems(call.typed)) for old in (trip.cuisines, trip.sights)
+        )
+        if call.verb != "Drop":
+            rest.append(call)
+        elif call.word in _DROPPED:
+            trip = trip.but(**_DROPPED[call.word])
+        elif (cuisines, sights) != (trip.cuisines, trip.sights) or call.kind in ("cuisine", "sight"):
+            trip = trip.but(cuisines=cuisines, sights=sights)
+        else:
+            for changes in _DROPPED.values() if call.word in ("filters", "all") else ():
+                trip = trip.but(**changes)
+            rest.append(call)
+    return trip, rest
+
+
+def _travelling(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
+    wanted, refused = ({c.word.replace("fly", "flight") for c in calls if c.verb == verb} for verb in ("Go", "Avoid"))
+    if wanted:
+        refused |= set(MODES) - wanted
+    elif not refused | set(trip.avoided) >= set(MODES):
+        refused |= set(trip.avoided)
+    if refused >= set(MODES):
+        turn.refuse("That leaves no way to travel: I know flights, driving and taxis.")
+        return trip
+    return trip.but(avoided=tuple(mode for mode in MODES if mode in refused))
+
+
+def _readable(turn: Turn, calls: Sequence[Call]) -> list[Call]:
+    unknown = [call for call in calls if call.is_unreadable or (call.kind == "place" and not call.value)]
+    for call in unknown:
+        turn.say(f'I don\'t know "{call.typed}".' if call.mention else "There was a wish that I couldn't make out.")
+    return [call for call in calls if call not in unknown]
+
+
+def edit_plan_wishes(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
+    trip, calls = _dropping(trip, calls)
+    party = edit_party(turn, trip.search.party, calls)
+    flights = _readable(turn, [call for call in calls if call.verb in (*WISHES, "Cabin", "Eat", "See")])
+    search = edit_wishes(turn, *lay_out(turn, trip.search.but(party=party), flights))
+    brings_children = party.size - party.adults > trip.search.party.size - trip.search.party.adults
+    for call in calls:
+        if call.verb == "Room":
+            trip = trip.but(room=call.word)
+        elif call.verb == "Stars":
+            trip = trip.but(stars=float(call.word))
+        elif call.verb == "Fixed":
+            trip = trip.but(fixed=tuple(dict.fromkeys((*trip.fixed, *_FIXED.get(call.word, (call.word,))))))
+    cuisines, sights = _joined(trip.cuisines, calls, "Eat"), _joined(trip.sights, calls, "See")
+    if max(len(cuisines), len(sights)) > MAX_TASTES:
+        turn.say(f"I can fit in up to {MAX_TASTES} cuisines and as many kinds of sight, so I kept the first.")
+    return _travelling(turn, trip, calls).but(
+        search=search,
+        rules=_joined([*trip.rules, *["children"] * (brings_children and not trip.travel_only)], calls, "Rule"),
+        cuisines=cuisines[:MAX_TASTES],
+        sights=sights[:MAX_TASTES],
+    )

@@ -1,0 +1,173 @@
+"""`plan_trip`: which calls are about a whole trip, and the plan or the repairs that answer them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from agent.account import Choice
+from agent.planner.atlas import atlas_of
+from agent.planner.clock import Clock
+from agent.planner.supply import Supply
+from agent.planner.taste import parts_of
+from agent.replies import plan_days, plan_words
+from agent.replies.buttons import Button
+from agent.replies.ics import calendar_file
+from agent.replies.plan_calendar import plan_events
+from agent.tools import trip as searching
+from agent.tools.plan_trip import edit_plan, parts_named, starting_point
+from agent.tools.plan_wishes import GROUND
+from agent.tools.turn import Turn
+from agent.travel.fares import FareSource
+from agent.travel.guide import Guide
+from agent.travel.plan import Plan, Planning, Trip
+from agent.understanding.calls import Call
+
+STARTS = ("Plan", "Visit", "Cities", "Order", *GROUND)
+OWN = (*STARTS, "Go", "Avoid", "Cheaper", "Replace", "Fixed")
+ANSWERS = ("Yes", "No", "Pick", "Choose", "Show", "More", "Calendar")
+WATCHING = ("Watch", "Watches", "Stop", "Pause", "Resume", "Change", "Judge")
+# What a plan's words mean for a search.
+FOR_FLIGHTS = {"Cheaper": Call("Sort", "price"), "Replace": Call("More"), "Fixed": Call("No")}
+
+
+@dataclass
+class Planned:
+    """The part of a reply that is about a whole trip."""
+
+    summary: str | None = None
+    closing: list[str] = field(default_factory=list)
+    asking: list[str] = field(default_factory=list)
+    repairs: list[Choice] = field(default_factory=list)
+
+
+def claim(turn: Turn) -> list[Call]:
+    """Takes the calls that are about a whole trip. A plain search for other flights leaves the plan."""
+    planning, verbs = turn.planning, {call.verb for call in turn.calls if "Always" not in call.prefixes}
+    by_road = any((call.verb, call.word == "fly") in (("Go", False), ("Avoid", True)) for call in turn.calls)
+    if (
+        planning
+        and not planning.trip.missing
+        and verbs >= {"From", "To"}
+        and not verbs & {*OWN, "Old", "Keep", "Watch"}
+    ):
+        planning = turn.planning = turn.search = None
+    is_aside = turn.before.focus in ("watch", "offer") or turn.before.awaiting == "erase" or "Reset" in verbs
+    if verbs & set(WATCHING) or not (
+        verbs & set(STARTS) or by_road or (planning and (verbs & set(OWN) or not is_aside))
+    ):
+        turn.calls = [FOR_FLIGHTS.get(c.verb, c) for c in turn.calls if c.verb not in OWN or c.verb in FOR_FLIGHTS]
+        return []
+    mine = [c for c in turn.calls if c.verb in (*OWN, *ANSWERS, *searching.VERBS) and "Always" not in c.prefixes]
+    turn.calls = [call for call in turn.calls if not any(call is each for each in mine)]
+    return mine
+
+
+def _answered(turn: Turn, planning: Planning, calls: Sequence[Call]) -> Planning:
+    """After a yes, a no or a number."""
+    verbs, offered = {call.verb for call in calls}, planning.repairs
+    numbers = [int(call.word) for call in calls if call.verb in ("Pick", "Choose", "Show") and call.word.isdigit()]
+    if not offered:
+        return planning
+    if numbers or ("Yes" in verbs and "Fixed" not in verbs):
+        if 1 <= (number := next(iter(numbers), 1)) <= len(offered):
+            return Planning(trip=offered[number - 1].trip, earlier=offered[number - 1].plan)
+        turn.refuse(f"There is no option {number}.")
+    elif verbs in ({"No"}, {"More"}):
+        return planning.but(declined=(*planning.declined, *(repair.changes for repair in offered)))
+    return planning
+
+
+def _calendar(turn: Turn, plan: Plan | None) -> None:
+    if plan:
+        turn.files.append(calendar_file(f"trip-{plan.days[0].date}", plan_events(plan), turn.now))
+    turn.say(
+        "Here is the trip for your calendar. Nothing is booked yet." if plan else "There is no plan to export yet."
+    )
+
+
+def _is_only_richer(before: Trip, after: Trip) -> bool:
+    """More money, or no longer the cheapest, asks for a better plan and not for the same one."""
+    wishes = after.search.filters.but(max_price=before.budget, sort=before.search.filters.sort)
+    same = after.but(search=after.search.but(filters=wishes, price_each=before.search.price_each)) == before
+    more = before.budget is not None and (after.budget is None or after.budget > before.budget)
+    return same and (more or (before.wants_cheapest and not after.wants_cheapest))
+
+
+def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply, planned: Planned) -> Planning:
+    from agent.planner.planner import Brief, plan_trip  # Z3 is slow to import, and most turns do not need it.
+
+    trip, earlier, verbs = planning.trip, planning.earlier, {call.verb for call in calls}
+    cheaper = parts_named(calls, "Cheaper")
+    touch_up = (
+        "Replace" in verbs or {"hotel", "food", "sights", "transport"} & set(cheaper) or verbs >= {"Visit", "Shift"}
+    )
+    turn.progress("Planning your trip")
+    outcome = plan_trip(Brief(trip, earlier, cheaper, bool(earlier and touch_up), planning.declined), supply, Clock())
+    if plan := outcome.plan:
+        for part in (*cheaper, *parts_named(calls, "Replace")):
+            if earlier and part in parts_of(plan) and parts_of(plan)[part] == parts_of(earlier)[part]:
+                turn.say(plan_words.nothing_else(part, part in cheaper))
+        planned.closing += plan_words.about_the_search(trip, supply, is_minimum=outcome.is_minimum)
+        return Planning(trip=trip, plan=plan)
+    planned.closing += plan_words.no_plan(trip, outcome.clash, bool(outcome.repairs), outcome.timed_out, supply)
+    if outcome.clash is not None and not (outcome.repairs or outcome.timed_out):
+        planned.closing.append(plan_words.beyond_repair(trip, bool(planning.declined)))
+    for number, repair in enumerate(outcome.repairs, 1):
+        planned.closing.append(f"{number}. {repair.text}" if len(outcome.repairs) > 1 else f"{repair.text}.")
+        planned.repairs.append(Choice(text=repair.text, search=repair.trip.search, changes=repair.changes))
+        turn.buttons.append([Button(repair.text, f"Choose {number}")])
+    if outcome.repairs:
+        take = '"yes" for the first, "option 2"' if len(outcome.repairs) > 1 else '"yes" to do that'
+        turn.hints.append(f"Say {take}, or tell me what is fixed or what else could change.")
+    return planning.but(plan=None, repairs=tuple(outcome.repairs))
+
+
+def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply, planned: Planned) -> None:
+    turn.sections += plan_days.sections(plan, trip, supply)
+    planned.closing[:0] = plan_days.footnotes(plan, trip, supply)
+    if trip.travel_only:
+        turn.buttons.append([Button("Add stays, meals and sights", "Plan"), Button("Calendar", "Calendar")])
+        turn.hints.append('Say "plan it all" to add stays, meals and sights, or "calendar" for an .ics file.')
+        return
+    turn.buttons.append([Button("Cheaper stay", "Cheaper hotel"), Button("Another stay", "Replace hotel")])
+    turn.buttons.append(
+        [*[Button("Cheapest plan", "Sort price")] * (not trip.wants_cheapest), Button("Calendar", "Calendar")]
+    )
+    turn.hints.append('Tell me what to change ("cheaper hotel", "one more day"), or say "calendar" for an .ics file.')
+
+
+def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> Planned | None:
+    """None where the turn is not about a whole trip."""
+    came_back = "undo" in turn.tools and turn.planning and turn.planning != turn.before.planning
+    if not (calls or came_back):
+        return None
+    turn.ran("plan_trip")
+    if turn.planning and turn.planning.plan:
+        calls = [Call("Replace", "all") if call.verb == "More" else call for call in calls]
+    atlas, verbs, planned = atlas_of(guide), {call.verb for call in calls}, Planned()
+    before = starting_point(turn, calls, atlas)
+    if before.plan and verbs and verbs <= {"Yes", "No", "Calendar"}:
+        if "Calendar" in verbs:
+            _calendar(turn, before.plan)
+        else:
+            turn.say('Enjoy the trip! Say "calendar" for an .ics file.' if "Yes" in verbs else "What should I change?")
+        return planned
+    planning = _answered(turn, before, calls)
+    trip = edit_plan(turn, planning, calls, atlas)
+    if trip != planning.trip or verbs & {"Cheaper", "Replace"} or "remember" in turn.tools or "forget" in turn.tools:
+        earlier = None if _is_only_richer(planning.trip, trip) and planning.plan else planning.plan or planning.earlier
+        is_refusal = trip.but(fixed=()) == planning.trip.but(fixed=())
+        planning = Planning(trip=trip, earlier=earlier, declined=planning.declined if is_refusal else ())
+
+    planned.summary = plan_words.trip_words(trip, turn.profile, turn.today, discreet=turn.in_group)
+    if trip.missing:
+        planned.asking = list(trip.missing)
+        planned.closing.append(plan_words.question(trip.missing))
+    else:
+        supply = Supply(trip, turn.profile, source, guide, turn.now)
+        planning = planning if planning.plan else _solve(turn, planning, calls, supply, planned)
+        if planning.plan:
+            _show(turn, trip, planning.plan, supply, planned)
+    if "Calendar" in verbs:
+        _calendar(turn, planning.plan)
+    turn.planning = planning
+    return planned
