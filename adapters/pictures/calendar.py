@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from agent.replies.attachments import FareCalendar
-from agent.travel.money import Money
 
 MOST_MONTHS = 4
 _CELL_INCHES, _ROW, _DPI = 0.8, 0.75, 160
@@ -74,9 +73,7 @@ def draw_calendar(picture: FareCalendar) -> Figure:
             y += size / 40
 
     line(picture.title, 15, weight="bold")
-    lowest = min((fare for _, fare in picture.fares if fare is not None), default=None)
-    start = f", from {Money(lowest, picture.currency)}" if lowest else ""
-    line(f"Lowest fare in {picture.currency} by day of departure{start}", 11, _FAINT)
+    line(f"Where fares start on each day of departure, in {picture.currency}", 11, _FAINT)
     for month, weeks in months.items():
         y += 0.15
         line(f"{month:%B %Y}", 13, weight="bold")

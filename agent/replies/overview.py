@@ -24,27 +24,28 @@ def _runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
     return [(run[0], run[-1]) for run in runs]
 
 
-def _ranges(numbers: Iterable[int]) -> str:
-    return ", ".join(f"{first}-{last}" if last > first else str(first) for first, last in _runs(numbers))
+def _ranges(numbers: Iterable[int]) -> list[str]:
+    return [f"{first}-{last}" if last > first else str(first) for first, last in _runs(numbers)]
 
 
 def date_ranges(days: Iterable[date]) -> str:
     """Such as "1-3, 7 May and 2-30 Jun"."""
     months = groupby(sorted(days), lambda each: each.replace(day=1))
-    return listed(f"{_ranges(each.day for each in same)} {month:%b}" for month, same in months)
+    return listed(f"{', '.join(_ranges(each.day for each in same))} {month:%b}" for month, same in months)
 
 
 def _schedule_words(some: Collection[Schedule], everything: Sequence[Schedule]) -> str:
     if len(everything[0]) > 2:
         return ", ".join(" / ".join(date_ranges([each]) for each in days) for days in sorted(some))
-    stays, possible = defaultdict(list), defaultdict(list)
+    stays, possible = defaultdict[date, list[int]](list), defaultdict(list)
     for days in everything:
         possible[days[0]].append(nights(days))
         stays[days[0]] += [nights(days)] * (days in some)
     leaving = defaultdict(list)
     for first, own in stays.items():
         if own:
-            leaving["" if own == possible[first] else f" for {_ranges(own)} night{'s' * (own != [1])}"].append(first)
+            stay = f" for {listed(_ranges(own), 'or')} night{'s' * (own != [1])}"
+            leaving["" if own == possible[first] else stay].append(first)
     word = "leaving " * (len(everything[0]) > 1)
     return "; ".join(f"{word}{date_ranges(days)}{stay}" for stay, days in leaving.items())
 
@@ -82,10 +83,10 @@ def unchecked_words(coverage: Coverage, search: Search) -> str | None:
 
 
 def fare_calendar(coverage: Coverage, search: Search) -> FareCalendar | None:
-    possible, lowest = {days[0] for days in coverage.schedules}, coverage.lowest_by(lambda low: low.days[0])
-    if len(possible) < 2 or not lowest:
+    checked, lowest = {probe.days[0] for probe in coverage.checked}, coverage.lowest_by(lambda low: low.days[0])
+    if len(checked) < 2 or not lowest:
         return None
-    checked, leg = {probe.days[0] for probe in coverage.checked}, search.legs[0]
+    possible, leg = {days[0] for days in coverage.schedules}, search.legs[0]
     ends = (listed(map(city_name, by_city(codes)), "or") for codes in (leg.origins, leg.destinations))
     stays = {nights(days) for days in coverage.schedules}
     length = counted(min(stays), "night") if len(stays) == 1 else f"{min(stays)}-{max(stays)} nights"
@@ -99,7 +100,7 @@ def fare_calendar(coverage: Coverage, search: Search) -> FareCalendar | None:
 
 def best_dates(coverage: Coverage, search: Search) -> list[Button]:
     """Each narrows the search to its days."""
-    if len(coverage.schedules) < 2 or len(search.legs) > 2:
+    if len({probe.days for probe in coverage.checked}) < 2 or len(search.legs) > 2:
         return []
     second = "Back" if search.returns else "Leg 2 On"
     return [
@@ -112,7 +113,7 @@ def best_dates(coverage: Coverage, search: Search) -> list[Button]:
 
 
 def place_button(codes: Sequence[str]) -> Button:
-    return Button(f"More to {city_name(codes)}", " ".join(f"To {c.lower()}" for c in codes[:MOST_CODES_ON_A_BUTTON]))
+    return Button(f"Flights to {city_name(codes)}", " ".join(f"To {c.lower()}" for c in codes[:MOST_CODES_ON_A_BUTTON]))
 
 
 def _side_by_side(lows: Sequence[Low], codes: Sequence[str], end: str) -> tuple[list[str], list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from agent.shopping.demands import Judged
 from agent.shopping.ranking import best_of_each
 from agent.shopping.routes import what_varies
 from agent.shopping.shopper import Shopper, Trips
@@ -56,10 +57,11 @@ class Coverage:
 
 
 def _lows(shopper: Shopper, fitting: Trips, older: Iterable[Check]) -> Iterator[Low]:
+    def kind(each: Judged) -> Hashable:
+        return each.offer.journeys[0].origin, each.offer.journeys[0].destination, shopper.is_whole(each)
+
     for probe, offers in fitting.items():
-        for each in best_of_each(
-            offers, lambda e: (e.offer.journeys[0].origin, e.offer.journeys[0].destination), "price"
-        ):
+        for each in best_of_each(offers, kind, "price"):
             out = each.offer.journeys[0]
             yield Low(out.origin, out.destination, probe.days, each.offer.price, shopper.is_whole(each))
     for (route, days), _, lowest in older:

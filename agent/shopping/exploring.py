@@ -7,7 +7,7 @@ from agent.shopping.demands import Judged
 from agent.shopping.promise import most_promising
 from agent.shopping.ranking import cheapest
 from agent.shopping.routes import what_varies
-from agent.shopping.shopper import Shopper, Trips
+from agent.shopping.shopper import Shopper, Trips, digest
 from agent.travel.fares import FRESH_FOR
 from agent.travel.money import Money
 from agent.travel.survey import Check, Probe, Survey
@@ -34,15 +34,18 @@ def _earlier(shopper: Shopper, survey: Survey) -> list[Check]:
 
 def _spend(shopper: Shopper, trips: Trips, first: Sequence[Probe], known: Sequence[Check]) -> None:
     """In waves, so that each learns from the last. They follow from the budget alone, and never from timing."""
-    market, party = shopper.market, shopper.search.party
+    market, adults_only = shopper.market, shopper.search.party.size == shopper.search.party.adults
     cost = 1 if shopper.way.together else len(shopper.search.legs)
     doing = what_varies(shopper.routes, shopper.schedules)
     checked = {check.probe: check.lowest for check in known} | {probe: lowest_of(trips[probe]) for probe in trips}
     most = min(shopper.size, len(checked) + shopper.room, MOST_CHECKS)
     # A party with children may take two calls for each query, which only the first wave can tell.
-    all_at_once = (most - len(checked)) * cost <= shopper.room and most == shopper.size and party.size == party.adults
+    all_at_once = (most - len(checked)) * cost <= shopper.room and most == shopper.size and adults_only
     market.allow(shopper.room)
-    count, first = max(1, shopper.room // cost if all_at_once else shopper.room // cost // 2), list(first)
+    count, first = (
+        max(1, shopper.room // cost if all_at_once else (shopper.room // cost + adults_only) // 2),
+        list(first),
+    )
     while count and (first or len(checked) < most):
         wave, first = first[:count], first[count:]
         checked |= dict.fromkeys(probe for probe in wave if probe not in checked)
@@ -64,13 +67,14 @@ def explore(shopper: Shopper, survey: Survey, further: bool) -> tuple[Trips, lis
     fresh = [check.probe for check in earlier if shopper.market.now - check.at < FRESH_FOR]
     stale = _cheapest_first(check for check in earlier if check.probe not in fresh)
     trips = shopper.glance(fresh, shopper.way)
-    if further and len(earlier) < min(shopper.size, MOST_CHECKS):
-        best = [check.probe for check in _cheapest_first(earlier)[:1] if check in stale and shopper.room > 1]
-        _spend(shopper, trips, best, stale)
-        return trips, [check for check in stale if check.probe not in trips]
-    if stale or not fresh:
+    older = stale if stale and survey.wishes == digest(shopper.filters) else []
+    if further and len(fresh) + len(older) < min(shopper.size, MOST_CHECKS):
+        best = [check.probe for check in _cheapest_first(earlier)[:1] if check in older and shopper.room > 1]
+        _spend(shopper, trips, best, older)
+    elif not fresh or (stale and (further or not older)):
         _spend(shopper, trips, [check.probe for check in stale], ())
-    return trips, []
+        older = []
+    return trips, [check for check in older if check.probe not in trips]
 
 
 def record(shopper: Shopper, trips: Trips, older: Sequence[Check]) -> Survey:
@@ -79,4 +83,4 @@ def record(shopper: Shopper, trips: Trips, older: Sequence[Check]) -> Survey:
         Check(probe, min((each.offer.seen or now for each in offers), default=now), lowest_of(offers))
         for probe, offers in trips.items()
     )
-    return Survey(basis=shopper.basis, checks=(*checks, *older))
+    return Survey(basis=shopper.basis, wishes=digest(shopper.filters), checks=(*checks, *older))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from heapq import nsmallest
 from itertools import groupby, islice
-from statistics import median_low
+from statistics import fmean, median_low
 
 from agent.shopping.schedules import nights
 from agent.travel.money import Money
@@ -31,17 +31,14 @@ def _first_choices(schedules: Sequence[Schedule]) -> set[Schedule]:
 
 def _dates_in_order(schedules: Sequence[Schedule], fares: Mapping[Probe, float], sort: Sort | None) -> list[Schedule]:
     firsts, start = _first_choices(schedules), schedules[0][0]
-    cheap = nsmallest(CHEAP_DAYS, fares, key=fares.__getitem__)
+    levels = [(fare / _weekday_cost(probe.days), probe.days[0]) for probe, fare in fares.items()]
+    usual, cheap = fmean(level for level, _ in levels) if levels else 1, nsmallest(CHEAP_DAYS, levels)
 
     def guess(days: Schedule) -> float:
         if sort in ("departure", "arrival", "latest"):
             return (days[0] - start).days * (-1 if sort == "latest" else 1)
-        if not cheap:
-            return WEEKDAY_COST[days[0].weekday()]
-        return _weekday_cost(days) * min(
-            fares[probe] / _weekday_cost(probe.days) * (1 + EACH_DAY_AWAY * abs((days[0] - probe.days[0]).days))
-            for probe in cheap
-        )
+        beside = (level * (1 + EACH_DAY_AWAY * abs((days[0] - day).days)) for level, day in cheap)
+        return _weekday_cost(days) * min([usual, *beside])
 
     # Multiples of the golden ratio scatter the weeks, so that the first few span the window.
     return sorted(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from agent.shopping.demands import Judged
 from agent.shopping.ranking import PAGE, best_of_each, ranked
@@ -11,6 +12,10 @@ from agent.shopping.shopper import Shopper, Trips, Way
 from agent.shopping.trade_offs import Nonstops, is_nonstop, trade_offs
 
 ENOUGH_OUTBOUNDS = 2 * PAGE
+
+
+def _cost(each: Judged) -> tuple[bool, Decimal]:
+    return bool(each.unconfirmed), each.amount
 
 
 class Returns:
@@ -60,15 +65,23 @@ class Returns:
         leaders = best_of_each(fitting, key, sort or "price")[: None if key is place else PAGE]
         return list({id(each): each for each in (*leaders, *ranked(fitting, sort))}.values())
 
+    def _undercutting(self) -> list[Judged]:
+        """Cheapest first. No return can undercut its outbound's total, so the others cannot give a new lowest."""
+        nonstops = Nonstops.among(self._shopper, self._trips)
+        whole = (e for p, offers in self._trips.items() for e in offers if self._is_match(e) and nonstops.allow(p, e))
+        lowest = min(map(_cost, whole), default=None)
+        return sorted((e for e in self._worth_following(self._fitting) if not lowest or _cost(e) < lowest), key=_cost)
+
+    def _is_match(self, each: Judged) -> bool:
+        return self._shopper.is_whole(each) and not each.broken
+
     def find_lowest(self) -> None:
-        """No return can undercut its outbound's total, so this stops at the first that cannot beat the best."""
         self._price_nonstops()
-        for outbound in sorted(self._worth_following(self._fitting), key=lambda e: (bool(e.unconfirmed), e.amount)):
-            nonstops, probe = Nonstops.among(self._shopper, self._trips), self._probes[id(outbound)]
-            found = (each.amount for each in self._matches if not each.unconfirmed and nonstops.allow(probe, each))
-            if self._followed and (not self._market.calls_left or any(low <= outbound.amount for low in found)):
-                break
-            self._follow([outbound])
+        self._settle_lowest(at_once=1)
+
+    def _settle_lowest(self, at_once: int) -> None:
+        while (room := max(self._market.calls_left, not self._followed)) and (outbounds := self._undercutting()):
+            self._follow(outbounds[: min(room, at_once)])
 
     def find_best(self) -> None:
         self._price_nonstops()
@@ -82,8 +95,10 @@ class Returns:
             self._follow(queue[: min(room, enough - self._matched)])
         if not self._matches:
             self._follow_misses()
-        elif hidden and self._market.calls_left and hidden[0].amount < min(each.amount for each in self._matches):
+            return
+        if hidden and self._market.calls_left and hidden[0].amount < min(each.amount for each in self._matches):
             self._follow(hidden)
+        self._settle_lowest(at_once=PAGE)
 
     def _follow_misses(self) -> None:
         misses = nearest_misses(self._outbounds, first_leg_only=True)[:PAGE]

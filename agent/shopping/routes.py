@@ -37,8 +37,9 @@ def routes(search: Search, dates: int, room: int, limit: Money | None = None) ->
     if not search.is_simple:
         return [Route(leg.origins, leg.destinations)]
     if search.anywhere:
+        refused = set(search.said(0).not_via or ())
         places = _within_reach_first(search, likely_destinations(leg.origins), limit)
-        return [Route(leg.origins, codes) for codes in places]
+        return [Route(leg.origins, codes) for codes in places if refused.isdisjoint(codes)]
     ends = by_city(leg.destinations)
     apart = [Route(origins, codes) for origins in by_city(leg.origins) for codes in ends]
     if len(apart) * dates <= room:

@@ -42,6 +42,10 @@ def probes_a_message(search: Search, budget: int) -> int:
     return budget - min(MOST_FOR_RETURNS, budget * 2 // 5) if search.is_round_trip else budget
 
 
+def digest(values: object) -> str:
+    return blake2s(repr(values).encode(), digest_size=8).hexdigest()
+
+
 class Shopper:
     def __init__(self, search: Search, profile: Profile, market: Market) -> None:
         self.search, self.profile, self.market = search, profile, market
@@ -70,7 +74,7 @@ class Shopper:
         """The same for two searches that ask the source the same, whatever else they wish."""
         queries = self.queries(Probe(min(self.routes), self.schedules[-1]), self.way)
         legs = [leg.but(filters=Filters()) for leg in self.search.legs]
-        return blake2s(repr((queries, legs, sorted(self.routes))).encode(), digest_size=8).hexdigest()
+        return digest((queries, legs, sorted(self.routes)))
 
     def queries(self, probe: Probe, way: Way) -> list[FareQuery]:
         """One for each ticket."""

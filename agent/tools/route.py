@@ -76,7 +76,8 @@ def set_end(search: Search, end: End, codes: Codes) -> Search:
 def swapped(search: Search) -> Search:
     turned = reversed(search.legs) if len(search.legs) > 2 else search.legs
     pairs = zip(search.legs, turned, strict=True)
-    return search.but(legs=tuple(leg.but(origins=t.destinations, destinations=t.origins) for leg, t in pairs))
+    legs = tuple(leg.but(origins=t.destinations, destinations=t.origins) for leg, t in pairs)
+    return search.but(legs=legs, anywhere=False)
 
 
 def without_airports(search: Search, codes: Codes) -> Search | None:

@@ -33,4 +33,6 @@ class Check(NamedTuple):
 class Survey(Value):
     basis: str = ""
     """A digest of all that the source was told, as the checks hold for no other search."""
+    wishes: str = ""
+    """A digest of the wishes that the lowest fares met."""
     checks: tuple[Check, ...] = ()

@@ -136,7 +136,7 @@ def _regions() -> Iterator[tuple[str, Place]]:
             yield alias, place
 
 
-def _nicknames() -> Iterator[tuple[str, Place]]:
+def nicknames() -> Iterator[tuple[str, Place]]:
     for row in csv.DictReader(files("agent.world").joinpath("tables/nicknames.csv").read_text("utf-8").splitlines()):
         listed = row["codes"].split()
         codes = tuple(code for each in listed for code in ([each] if each in airports() else metros()[each].codes))
@@ -169,7 +169,7 @@ def gazetteer() -> Gazetteer:
         shorts = [_FILLER.sub("", name_key(name)) for name in (place.site.name, *_other_names(place.site))]
         aliases += [(name, place) for name in dict.fromkeys([*shorts, *(short.replace(city, "") for short in shorts)])]
     names = _index([*towns, *regions])
-    for key, (place, *_) in _index(_nicknames()).items():
+    for key, (place, *_) in _index(nicknames()).items():
         # A nickname settles its own place, and leaves its namesakes to be picked by state or country.
         names[key] = (place, *(other for other in names.get(key, ()) if not set(other.codes) & set(place.codes)))
     area_codes = defaultdict(set)
