@@ -25,7 +25,8 @@ from adapters.http.line import Line
 from adapters.http.standing import Limits
 from agent.travel.guide import City, GuideUnavailableError, Restaurant, Sight, Stay, Visit
 
-LIMITS = Limits(interval=1, burst=1, timeout=30, max_bytes=8_000_000, retries=(2,), after_refusal=(30, 600))
+# No retries: a plan's next question about the city asks again.
+LIMITS = Limits(interval=1, burst=1, timeout=30, max_bytes=8_000_000, retries=(), after_refusal=(30, 600))
 
 
 class NearbyGuide(WorldwideGuide):

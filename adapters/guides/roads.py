@@ -75,6 +75,12 @@ _APART: dict[str, Sequence[tuple[float, float, float, float, str]]] = {
 }
 
 
+def _site(city: City) -> Site | None:
+    """A town may be known only by its neighbour's airport, so its own position counts."""
+    site = locate(city)
+    return site._replace(latitude=city.position[0], longitude=city.position[1]) if site and city.position else site
+
+
 def _network(site: Site) -> str | None:
     for south, north, west, east, name in _APART.get(site.country_code, ()):
         if south <= site.latitude <= north and west <= site.longitude <= east:
@@ -84,13 +90,11 @@ def _network(site: Site) -> str | None:
 
 def estimated_roads(origin: City, destination: City) -> list[Road]:
     """A hired car for up to a day's drive, and a taxi for a few hours."""
-    start, end = locate(origin), locate(destination)
+    start, end = _site(origin), _site(destination)
     if not start or not end or not _network(start) or _network(start) != _network(end):
         return []
     km = round(WINDING * start.km_to(end))
-    # The short ways from Italy to the Balkans and from Spain to Italy are over the sea.
-    over_sea = any(_across(*ends) for ends in ((start, end), (end, start)))
-    if not 0 < km <= LONGEST_DRIVE_KM or over_sea:
+    if not 0 < km <= LONGEST_DRIVE_KM or _across(start, end) or _across(end, start):
         return []
     minutes = 5 * round((20 + 60 * km / KM_PER_HOUR) / 5)
     level = price_level(origin)
@@ -101,4 +105,5 @@ def estimated_roads(origin: City, destination: City) -> list[Road]:
 
 
 def _across(start: Site, end: Site) -> bool:
+    """Whether the straight line from the Italian peninsula crosses the sea, as it does to Spain and the Balkans."""
     return start.country_code == "IT" and start.latitude < 43.7 and end.country_code != "IT" and end.latitude < 45

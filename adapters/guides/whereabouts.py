@@ -14,7 +14,7 @@ def _states() -> dict[tuple[str, str], str]:
 
 def state_name(region: str, country: str = "") -> str:
     """Spells out "TX", "ON" or "NSW"."""
-    if len(region) > 3:
+    if not 0 < len(region) <= 3:
         return region
     countries = gazetteer().area_codes.get(name_key(country), ()) if country else ("US", "CA", "AU")
     return next((name for code in countries if (name := _states().get((code, region.upper())))), region)

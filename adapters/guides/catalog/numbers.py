@@ -91,7 +91,9 @@ class Numbers:
     def prices(self, column: str) -> list[Money | None]:
         """In the currency of the cell, else of its row, else of the header, else the only one in the column."""
 
-        def read(text: str) -> tuple[Decimal, str]:
+        def read(text: str) -> tuple[Decimal, str] | None:
+            if not text.strip("$€£¥"):
+                return None
             amount, unit = (Decimal(0), "") if text.lower() == "free" else self._amount(text, column)
             return amount, _currency(_PER.sub("", unit))
 
