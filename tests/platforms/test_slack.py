@@ -5,7 +5,7 @@ import json
 import logging
 import socket
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from urllib.parse import urlencode
 
@@ -62,7 +62,7 @@ class Bot:
 @contextmanager
 def running(server, token=None, inbound=None):
     platform = SlackPlatform(token or server.bot_token, server.url, inbound or server.app_token)
-    with start_blocking_portal() as portal:
+    with start_blocking_portal() as portal, ExitStack() as stack:
         bot = Bot(server, portal, platform)
 
         async def listen():
@@ -72,13 +72,10 @@ def running(server, token=None, inbound=None):
             task.cancel()
             await asyncio.wait([task])
 
-        try:
-            assert bot.open() == "farebird"
-            task = portal.call(listen)
-            yield bot
-            portal.call(stop, task)
-        finally:
-            bot.close()
+        stack.callback(bot.close)
+        assert bot.open() == "farebird"
+        stack.callback(portal.call, stop, portal.call(listen))
+        yield bot
 
 
 @pytest.fixture
@@ -330,7 +327,7 @@ def test_optional_methods_may_fail(slack, bot):
     slack.fail("unknown_method", method="users.info")
     zones = [bot.zone_of(slack.id_of(name)) for name in ("ana", "ana", "ben", "cy")]
     assert zones == [None, "Asia/Tokyo", None, None]
-    slack.fail("unknown_method", method="conversations.open")
+    slack.fail(500, method="conversations.open")
     bot.send(ANA, Reply(["Hello"]), "s")
     assert slack.chats["ana"][0].text == "Hello"
 
@@ -344,7 +341,7 @@ def test_files_go_up_and_clips_come_down(slack, bot):
     with pytest.raises(RejectedError, match="too large"):
         bot.download(clip.voice, 499)
     slack.scopes = "chat:write"
-    with pytest.raises(RejectedError, match="web page"):
+    with pytest.raises(UnreachableError, match="withheld"):
         bot.download(clip.voice, 500)
 
 
@@ -352,7 +349,7 @@ def test_the_token_goes_to_no_other_host(slack, bot):
     with SlackServer() as other:
         elsewhere = slack.api.files["moved"] = f"{other.origin}/files/clip"
         for link in (elsewhere, f"{slack.origin}/files/moved", elsewhere.replace("//", f"//{slack.origin[7:]}@")):
-            with pytest.raises(RejectedError):
+            with pytest.raises(UnreachableError):
                 bot.download(Voice(reference=link), 100)
         assert not other.calls
     slack.write("ana", files=[{"mimetype": "audio/mp4", "is_external": True, "url_private": f"{slack.url}auth.test"}])
@@ -366,16 +363,21 @@ def test_over_http_only_fresh_signed_requests_are_taken(slack, caplog):
         with pytest.raises(SetupError, match="FAREBIRD_SLACK_PORT"), running(slack, inbound=http):
             pass
 
+    url = f"http://127.0.0.1:{http.port}/slack/events"
+
     def post(body, secret="hush", age=0):  # noqa: S107
         stamp = str(int(time.time()) - age)
         signature = SignatureVerifier(secret).generate_signature(timestamp=stamp, body=body)
         headers = {"X-Slack-Request-Timestamp": stamp, "X-Slack-Signature": signature}
-        return client.post(f"http://127.0.0.1:{http.port}/slack/events", content=body, headers=headers)
+        return client.post(url, content=body, headers=headers)
 
     event, command = json.dumps(slack.say("ana", "to Zanzibar").payload), slack.say("ana", "/prefs", "travel").payload
     with running(slack, inbound=http) as bot, httpx.Client(trust_env=False) as client:
         assert post(json.dumps({"type": "url_verification", "challenge": "c"})).json() == {"challenge": "c"}
         assert post(event, "guess").status_code == post(event, age=400).status_code == 401
+        assert post("{not json", "guess").status_code == 401
+        for headers in ({}, {"X-Slack-Request-Timestamp": "soon", "X-Slack-Signature": "v0="}):
+            assert client.post(url, content=event, headers=headers).status_code == 401
         bot.outages = 1
         assert [post(event).status_code, post(event).status_code] == [500, 200]
         assert "direct chat" in post(urlencode(command)).json()["text"]

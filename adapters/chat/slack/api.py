@@ -98,19 +98,20 @@ class Api:
         return response
 
     async def download(self, link: str, most_bytes: int) -> bytes:
+        """Only a file over the limit is rejected; one that cannot be had is unreachable."""
         content = bytearray()
         with _translated():
             url = URL(link)
             homes = {("https", f"files.{self._url.host}", 443), (self._url.scheme, self._url.host, self._url.port)}
             if (url.scheme, url.host, url.port) not in homes:
-                raise RejectedError("the file is not on Slack's file host")
+                raise UnreachableError("the file is not on Slack's file host")
             bearer = {"Authorization": f"Bearer {self.client.token}"}
             async with self.open().get(url, headers=bearer, proxy=self.client.proxy, allow_redirects=False) as got:
-                if got.status != 200:
+                if got.status == 429 or got.status >= 500:
                     raise _failure(got.status, "", got.headers.get("Retry-After", ""))
-                if got.content_type == "text/html":
-                    log.warning("Slack sent a web page in place of a file; the app may lack the files:read scope")
-                    raise RejectedError("a web page in place of the file")
+                if got.status != 200 or got.content_type == "text/html":
+                    log.warning("Slack withheld a file (HTTP %d); the app may lack the files:read scope", got.status)
+                    raise UnreachableError("the file was withheld")
                 async for chunk in got.content.iter_any():
                     content += chunk
                     if len(content) > most_bytes:

@@ -24,7 +24,7 @@ URL_CHARACTERS = 3000
 ROW_BUTTONS = 25
 TYPED_CHARACTERS = 1000
 
-_MARKUP = re.compile(r"[*_~`<>]|:[a-z+-][\w+-]*:")
+_MARKUP = re.compile(r"[*_~`]|^\s*>|:[a-z+-][\w+-]*:")
 _LINK = re.compile(r"(?:^|(?<=: ))https://([\w.-]+)(?:[/?][^\s<>|]*)?$", re.ASCII)
 
 
@@ -91,7 +91,7 @@ def _card(card: Card) -> Iterator[Json]:
 
 def _passage(paragraphs: Iterable[str], title: str = "") -> Iterator[Json]:
     """mrkdwn has no escape for its own signs, so a line with one of them is sent as plain text."""
-    lines = [(line, _mrkdwn(line, "*{}*")) for line in title.strip().splitlines()]
+    lines = [(line, _mrkdwn(line.strip(), "*{}*")) for line in title.splitlines()]
     lines += [(line, _mrkdwn(line, "{}")) for line in "\n".join(paragraphs).splitlines()]
     for literal, run in groupby(lines, key=lambda pair: pair[1] is None):
         for text in _pieces(marked or line for line, marked in run):

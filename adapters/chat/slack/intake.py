@@ -18,16 +18,16 @@ log = logging.getLogger(__name__)
 
 
 class Intake:
-    def __init__(self, api: Api, workspace: Workspace, signing_secret: str) -> None:
+    def __init__(self, api: Api, workspace: Workspace) -> None:
         self._api, self._workspace = api, workspace
         self._notices: set[asyncio.Task[None]] = set()
         self.accept: Accept | None = None
         # Bolt acknowledges an event before its listeners run, and also when its own authorisation fails. This hook
-        # comes before both, and after the check of the signature.
+        # comes before both. Signatures are checked in `SignedHttp`, as Bolt would parse a stranger's body first.
         self.app = AsyncApp(
             name="farebird",
             client=api.client,
-            signing_secret=signing_secret,
+            request_verification_enabled=False,
             logger=library_log,
             before_authorize=self._receive,
         )

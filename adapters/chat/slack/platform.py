@@ -25,7 +25,7 @@ class SlackPlatform:
         self._api = Api(bot_token, api_url)
         self._transport = SocketMode(inbound.strip()) if isinstance(inbound, str) else inbound
         self._workspace = Workspace(self._api)
-        self._intake = Intake(self._api, self._workspace, self._transport.secret)
+        self._intake = Intake(self._api, self._workspace)
         self._sent: TTLCache[int, int] = TTLCache(1000, ttl=3600)
         """How many messages of an interrupted reply went out, so that its next attempt goes on from there."""
 
@@ -84,7 +84,10 @@ class SlackPlatform:
         await self._api.close()
 
     async def _post(self, address: Address, content: Json) -> str:
-        channel = await self._workspace.channel_of(address)
+        # A person's own id will do for a message, though not for a file.
+        channel = address.id
+        with suppress(*FAILURES):
+            channel = await self._workspace.channel_of(address)
         posted = await self._api.call(
             "chat.postMessage",
             channel=channel,

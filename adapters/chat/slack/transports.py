@@ -2,11 +2,15 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from aiohttp import web
+from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
+from slack_sdk.signature import SignatureVerifier
 
 from adapters.chat.platform import RejectedError, SetupError, TryLaterError, UnreachableError
 from adapters.chat.slack.api import FAILURES, Api, BadTokenError
@@ -26,7 +30,6 @@ log = logging.getLogger(__name__)
 @dataclass(slots=True)
 class SocketMode:
     token: str = field(repr=False)
-    secret = ""
 
     async def open(self, api: Api, app: AsyncApp) -> None:
         try:
@@ -73,7 +76,9 @@ class SignedHttp:
     _runner: web.AppRunner | None = field(default=None, init=False)
 
     async def open(self, api: Api, app: AsyncApp) -> None:
-        self._runner = web.AppRunner(app.web_app(PATH), access_log=None)
+        site = web.Application()
+        site.router.add_post(PATH, partial(self._serve, app))
+        self._runner = web.AppRunner(site, access_log=None)
         await self._runner.setup()
         try:
             await web.TCPSite(self._runner, self.host, self.port).start()
@@ -89,3 +94,12 @@ class SignedHttp:
         if runner := self._runner:
             self._runner = None
             await runner.cleanup()
+
+    async def _serve(self, app: AsyncApp, request: web.Request) -> web.Response:
+        signed = False
+        # The verifier raises for a header or a body of the wrong form.
+        with suppress(ValueError, TypeError, OverflowError):
+            signed = SignatureVerifier(self.secret).is_valid_request(await request.read(), dict(request.headers))
+        if not signed:
+            raise web.HTTPUnauthorized
+        return await to_aiohttp_response(await app.async_dispatch(await to_bolt_request(request)))

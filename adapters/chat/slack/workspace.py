@@ -72,11 +72,7 @@ class Workspace:
         if address.surface == "group":
             return address.id
         if address.id not in self.direct_chats:
-            try:
-                opened = await self._api.call("conversations.open", users=address.id)
-            except RejectedError:
-                # A person's id will do for a message, though not for a file.
-                return address.id
+            opened = await self._api.call("conversations.open", users=address.id)
             self.direct_chats[address.id] = (opened["channel"] or {}).get("id", address.id)
         return self.direct_chats[address.id]
 
