@@ -16,7 +16,7 @@ Hour = tuple[int, Slot]
 
 
 def _hours(stop: Stop, arriving: Way, leaving: Way, kind: str) -> list[Hour]:
-    """A stop's free hours for meals or for sights: those that have to be filled first, and then the best of the rest."""
+    """A stop's free hours for meals or for sights: those that have to be filled, and then the best of the rest."""
     full = [(day, slot) for day in range(stop.first + 1, stop.leave) for slot in HOURS]
     edges = [
         *((stop.first, slot) for slot in reversed(arriving.after())),

@@ -229,9 +229,9 @@ class Problem:
     def _stop(self, stop: Stop) -> Option | None:
         """Being there, apart from bed and board. None where a city that nobody named cannot fill the days."""
         city, full, (meals, sights) = self.city(stop.city), stop.nights - 1, self.to_fill(stop)
-        if city not in self._named and (
-            (meals < 3 * full and self._is_listed("restaurants")) or (sights < full and self._is_listed("sights"))
-        ):
+        lacks = {"restaurants": meals < 3 * full, "sights": sights < full}
+        lacks["real_stays"] = not self._listings(stop.city).real_stays
+        if city not in self._named and any(lacking and self._is_listed(kind) for kind, lacking in lacks.items()):
             return None
         least, most = self.trip.nights_in(city) or (stop.nights, stop.nights)
         strays = self.trip.region and city not in self._inside and city not in self._named

@@ -45,7 +45,7 @@ def _shares(problem: Problem, order: Sequence[int]) -> Iterator[tuple[int, ...]]
     for city in map(problem.city, order[:-1]):
         usual = earlier.nights_in(city) if earlier and city in earlier.cities else even
         least, most = trip.nights_in(city) or (max(1, min(even, usual) - 1), max(even, usual) + 1)
-        choices.append(sorted(range(least, most + 1), key=lambda nights: abs(nights - usual)))  # noqa: B023
+        choices.append(sorted(range(least, most + 1), key=lambda nights: abs(nights - usual)))
     return product(*choices)
 
 

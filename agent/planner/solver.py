@@ -33,7 +33,11 @@ class Solver:
         """Ever cheaper solutions. Z3 sees more and more routes, until none is left whose bound could beat the last."""
         most: float = self.budget if BUDGET in held else inf
         coming, routes, size = self._routes(held), list[Route](), FIRST_BATCH
-        while batch := list(islice(takewhile(lambda pair: pair[0] <= most, coming), size)):
+
+        def could_win(bounded: tuple[float, Route]) -> bool:
+            return bounded[0] <= most
+
+        while batch := list(islice(takewhile(could_win, coming), size)):
             routes += [route for _, route in batch]
             formula = Formula(self.problem, routes, held, [0], self.budget)
             for solution in self._descent(formula, round(batch[0][0]), most, 0):
@@ -91,7 +95,7 @@ class Solver:
         return best
 
     def clash(self, held: Needs) -> Needs:
-        """Wishes that cannot all be met, though any fewer can. None at all where the trip is impossible without them."""
+        """Wishes that cannot all be met, though any fewer can. Empty where the trip is impossible anyway."""
         if not (routes := [route for _, route in islice(self._routes(NOTHING), ROUTES_FOR_A_CORE)]):
             return NOTHING
         formula = Formula(self.problem, routes, held, [0], self.budget)

@@ -35,6 +35,10 @@ class Listings:
     meals: Money | None = None
     """One person's for a day, where there are no restaurants."""
 
+    @property
+    def real_stays(self) -> bool:
+        return bool(self.stays) and self.stays[0].name != UNLISTED_STAY
+
 
 class Supply:
     def __init__(self, trip: Trip, profile: Profile, source: FareSource, guide: Guide, now: datetime) -> None:

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from dateutil.relativedelta import relativedelta
-
 from agent.planner.atlas import Atlas
 from agent.tools.dates import edit_dates
 from agent.tools.legs import lay_out
@@ -96,14 +94,6 @@ def _as_first_and_last(search: Search, calls: Sequence[Call], is_timed: bool) ->
     return search
 
 
-def _in_the_later_year(search: Search) -> Search:
-    """In "March 9 to March 13, 2029", the 9th is 2029's too."""
-    out, back = search.legs
-    if out.date and back.date and (years := relativedelta(back.date, out.date).years):
-        return search.with_leg(0, date=out.date + relativedelta(years=years))
-    return search
-
-
 def edit_plan_dates(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas, plan: Plan | None) -> Trip:
     start = trip
     trip, calls = _in_cities(turn, trip, calls, atlas, plan)
@@ -123,7 +113,7 @@ def edit_plan_dates(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas,
         # A trip that starts on another day is as long as it was.
         search = search.with_leg(0, stay=nights)
     search = edit_dates(turn, *lay_out(turn, search, list(calls)))
-    search = _in_the_later_year(_as_first_and_last(search, calls, "return" not in trip.missing))
+    search = _as_first_and_last(search, calls, "return" not in trip.missing)
     trip = trip.but(search=search)
     if plan and trip.nights != nights and nights:
         # The cities' shares were of a trip of another length.

@@ -1,7 +1,6 @@
 """`plan_trip`: which calls are about a whole trip, and the plan or the repairs that answer them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from agent.account import Choice
 from agent.planner.atlas import atlas_of
@@ -15,7 +14,7 @@ from agent.replies.plan_calendar import plan_events
 from agent.tools import trip as searching
 from agent.tools.plan_trip import edit_plan, parts_named, starting_point
 from agent.tools.plan_wishes import GROUND
-from agent.tools.turn import Turn
+from agent.tools.turn import Findings, Turn
 from agent.travel.fares import FareSource
 from agent.travel.guide import Guide
 from agent.travel.plan import Plan, Planning, Trip
@@ -27,16 +26,6 @@ ANSWERS = ("Yes", "No", "Pick", "Choose", "Show", "More", "Calendar")
 WATCHING = ("Watch", "Watches", "Stop", "Pause", "Resume", "Change", "Judge")
 # What a plan's words mean for a search.
 FOR_FLIGHTS = {"Cheaper": Call("Sort", "price"), "Replace": Call("More"), "Fixed": Call("No")}
-
-
-@dataclass
-class Planned:
-    """The part of a reply that is about a whole trip."""
-
-    summary: str | None = None
-    closing: list[str] = field(default_factory=list)
-    asking: list[str] = field(default_factory=list)
-    repairs: list[Choice] = field(default_factory=list)
 
 
 def claim(turn: Turn) -> list[Call]:
@@ -92,7 +81,7 @@ def _is_only_richer(before: Trip, after: Trip) -> bool:
     return same and (more or (before.wants_cheapest and not after.wants_cheapest))
 
 
-def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply, planned: Planned) -> Planning:
+def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply, findings: Findings) -> Planning:
     from agent.planner.planner import Brief, plan_trip  # Z3 is slow to import, and most turns do not need it.
 
     trip, earlier, verbs = planning.trip, planning.earlier, {call.verb for call in calls}
@@ -106,14 +95,14 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
         for part in (*cheaper, *parts_named(calls, "Replace")):
             if earlier and part in parts_of(plan) and parts_of(plan)[part] == parts_of(earlier)[part]:
                 turn.say(plan_words.nothing_else(part, part in cheaper))
-        planned.closing += plan_words.about_the_search(trip, supply, is_minimum=outcome.is_minimum)
+        findings.closing += plan_words.about_the_search(trip, supply, is_minimum=outcome.is_minimum)
         return Planning(trip=trip, plan=plan)
-    planned.closing += plan_words.no_plan(trip, outcome.clash, bool(outcome.repairs), outcome.timed_out, supply)
+    findings.closing += plan_words.no_plan(trip, outcome.clash, bool(outcome.repairs), outcome.timed_out, supply)
     if outcome.clash is not None and not (outcome.repairs or outcome.timed_out):
-        planned.closing.append(plan_words.beyond_repair(trip, bool(planning.declined)))
+        findings.closing.append(plan_words.beyond_repair(trip, bool(planning.declined)))
     for number, repair in enumerate(outcome.repairs, 1):
-        planned.closing.append(f"{number}. {repair.text}" if len(outcome.repairs) > 1 else f"{repair.text}.")
-        planned.repairs.append(Choice(text=repair.text, search=repair.trip.search, changes=repair.changes))
+        findings.closing.append(f"{number}. {repair.text}" if len(outcome.repairs) > 1 else f"{repair.text}.")
+        findings.repairs.append(Choice(text=repair.text, search=repair.trip.search, changes=repair.changes))
         turn.buttons.append([Button(repair.text, f"Choose {number}")])
     if outcome.repairs:
         take = '"yes" for the first, "option 2"' if len(outcome.repairs) > 1 else '"yes" to do that'
@@ -121,9 +110,9 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
     return planning.but(plan=None, repairs=tuple(outcome.repairs))
 
 
-def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply, planned: Planned) -> None:
+def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply, findings: Findings) -> None:
     turn.sections += plan_days.sections(plan, trip, supply)
-    planned.closing[:0] = plan_days.footnotes(plan, trip, supply)
+    findings.closing[:0] = plan_days.footnotes(plan, trip, supply)
     if trip.travel_only:
         turn.buttons.append([Button("Add stays, meals and sights", "Plan"), Button("Calendar", "Calendar")])
         turn.hints.append('Say "plan it all" to add stays, meals and sights, or "calendar" for an .ics file.')
@@ -135,7 +124,7 @@ def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply, planned: Planned) 
     turn.hints.append('Tell me what to change ("cheaper hotel", "one more day"), or say "calendar" for an .ics file.')
 
 
-def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> Planned | None:
+def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> Findings | None:
     """None where the turn is not about a whole trip."""
     came_back = "undo" in turn.tools and turn.planning and turn.planning != turn.before.planning
     if not (calls or came_back):
@@ -143,14 +132,14 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
     turn.ran("plan_trip")
     if turn.planning and turn.planning.plan:
         calls = [Call("Replace", "all") if call.verb == "More" else call for call in calls]
-    atlas, verbs, planned = atlas_of(guide), {call.verb for call in calls}, Planned()
+    atlas, verbs, findings = atlas_of(guide), {call.verb for call in calls}, Findings()
     before = starting_point(turn, calls, atlas)
     if before.plan and verbs and verbs <= {"Yes", "No", "Calendar"}:
         if "Calendar" in verbs:
             _calendar(turn, before.plan)
         else:
             turn.say('Enjoy the trip! Say "calendar" for an .ics file.' if "Yes" in verbs else "What should I change?")
-        return planned
+        return findings
     planning = _answered(turn, before, calls)
     trip = edit_plan(turn, planning, calls, atlas)
     if trip != planning.trip or verbs & {"Cheaper", "Replace"} or "remember" in turn.tools or "forget" in turn.tools:
@@ -158,16 +147,16 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
         is_refusal = trip.but(fixed=()) == planning.trip.but(fixed=())
         planning = Planning(trip=trip, earlier=earlier, declined=planning.declined if is_refusal else ())
 
-    planned.summary = plan_words.trip_words(trip, turn.profile, turn.today, discreet=turn.in_group)
+    findings.summary = plan_words.trip_words(trip, turn.profile, turn.today, discreet=turn.in_group)
     if trip.missing:
-        planned.asking = list(trip.missing)
-        planned.closing.append(plan_words.question(trip.missing))
+        findings.asking = list(trip.missing)
+        findings.closing.append(plan_words.question(trip.missing))
     else:
         supply = Supply(trip, turn.profile, source, guide, turn.now)
-        planning = planning if planning.plan else _solve(turn, planning, calls, supply, planned)
+        planning = planning if planning.plan else _solve(turn, planning, calls, supply, findings)
         if planning.plan:
-            _show(turn, trip, planning.plan, supply, planned)
+            _show(turn, trip, planning.plan, supply, findings)
     if "Calendar" in verbs:
         _calendar(turn, planning.plan)
     turn.planning = planning
-    return planned
+    return findings
