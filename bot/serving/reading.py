@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from cachetools import TTLCache
 
 from adapters.chat.platform import COMMANDS, Incoming, Platform, RejectedError, TryLaterError, Voice
-from adapters.voice.transcriber import MOST_BYTES, TOO_LARGE, Transcriber, VoiceError, check_claims
+from adapters.voice.errors import MOST_BYTES, TOO_LARGE, VoiceError
+from adapters.voice.transcriber import Transcriber, check_claims
 from agent.exchange import Request
 from bot.serving.limits import MOST_KEYS
 from bot.serving.progress import PATIENCE_SECONDS, PLATFORM_ERRORS
