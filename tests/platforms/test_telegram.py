@@ -43,7 +43,7 @@ class Running:
         if webhook:
             self.platform = TelegramPlatform(self.server.token, self.server.url, webhook)
         self.do(self.platform.open())
-        asyncio.run_coroutine_threadsafe(self.platform.listen(self.accept), self.loop)
+        self.listening = asyncio.run_coroutine_threadsafe(self.platform.listen(self.accept), self.loop)
         self.server.until(lambda: self.server.webhook if webhook else self.server.listening)
 
     async def accept(self, incoming):
@@ -344,7 +344,7 @@ def test_wrong_webhook_settings_are_named(bot, telegram, port):
 
 
 def test_five_cards_are_one_message_with_numbered_buttons(bot, telegram, chat):
-    chat.say("boston to lisbon may 3 back may 10", "From boston To lisbon Depart may 3 Return may 10")
+    chat.say("boston to denver april 9-16", "From boston To denver On april 9 Back 16")
     reply = chat.answer.reply
     bot.send(reply)
     (shown,) = telegram.chats["ana"]

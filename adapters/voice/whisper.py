@@ -1,0 +1,58 @@
+"""Whisper itself, through faster-whisper."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_compression_ratio
+from faster_whisper.vad import VadOptions, get_speech_timestamps
+
+from adapters.voice.files import QUANTISATION
+from adapters.voice.sound import RATE, Samples
+
+SHORTEST_WINDOW, WHOLE_WINDOW, TRAILING_SILENCE = 15 * RATE, 30 * RATE, 2 * RATE
+"""In 10 s whisper-tiny repeats itself. In 15 s it and whisper-base hear about as well as in 30 s."""
+# Whisper's own signs of a failed decoding: unlikely words, or a phrase over and over.
+LEAST_LOG_PROBABILITY, MOST_COMPRESSION = -1.0, 2.4
+
+# ONNX Runtime, which is first imported to find the speech, would otherwise report its use to Microsoft.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+def speech_in(sound: Samples) -> Samples:
+    """Without its long pauses, in which Whisper invents words."""
+    spans = get_speech_timestamps(sound, VadOptions(threshold=0.3, min_silence_duration_ms=1000))
+    return np.concatenate([sound[:0], *(sound[span["start"] : span["end"]] for span in spans)])
+
+
+class Whisper:
+    """Any thread may call it, as CTranslate2 queues the work."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._model = WhisperModel(str(folder), "cpu", compute_type=QUANTISATION, cpu_threads=threads)
+        self._tokenizer = Tokenizer(self._model.hf_tokenizer, self._model.model.is_multilingual, "transcribe", "en")
+        self._prompt = self._model.get_prompt(self._tokenizer, [], without_timestamps=True)
+
+    def hear(self, speech: Samples) -> str:
+        return self.hear_quickly(speech) or self.hear_in_full(speech)
+
+    def hear_quickly(self, speech: Samples) -> str | None:
+        """Most of the work is encoding a window of 30 s, so a short note gets a shorter one. None if that fails."""
+        window = max(SHORTEST_WINDOW, len(speech) + TRAILING_SILENCE)
+        if window > WHOLE_WINDOW:
+            return None
+        features = self._model.feature_extractor(np.pad(speech, (0, window - len(speech))), padding=0)
+        (heard,) = self._model.model.generate(
+            self._model.encode(features), [self._prompt], beam_size=1, return_scores=True
+        )
+        text: str = self._tokenizer.decode(heard.sequences_ids[0]).strip()
+        failed = heard.scores[0] < LEAST_LOG_PROBABILITY or get_compression_ratio(text) > MOST_COMPRESSION
+        return None if failed else text
+
+    def hear_in_full(self, speech: Samples) -> str:
+        segments, _ = self._model.transcribe(
+            speech, "en", beam_size=1, best_of=1, temperature=[0, 0.4], condition_on_previous_text=False
+        )
+        return " ".join(segment.text.strip() for segment in segments)
