@@ -13,14 +13,13 @@ from agent.shopping.exploring import MOST_CHECKS
 from agent.shopping.ranking import PAGE, cheapest, fastest, ranked
 from agent.shopping.recheck import fare_of, pinned
 from agent.shopping.shop import Results, shop
-from agent.tools.filters import as_list, name_in
+from agent.tools.picking import number_meant
 from agent.tools.turn import Turn
 from agent.travel.fares import FareSource, FaresUnavailableError
 from agent.travel.offers import Offer
 from agent.travel.search import Search, Sort
 from agent.travel.survey import Survey
 from agent.understanding.calls import Call
-from agent.world.aircraft import is_a
 from agent.world.destinations import city_name
 
 MOST_SHOWN = 50
@@ -60,22 +59,30 @@ class Listing:
 
     def look_up(self) -> Results | None:
         """The source is asked at most once a turn, even where it fails. The same search again goes further."""
+        turn = self.turn
         if not self.looked:
-            self.looked, turn = True, self.turn
-            try:
-                self.results = shop(
-                    self.search,
-                    turn.profile,
-                    self.source,
-                    turn.now,
-                    survey=turn.before.survey,
-                    further=turn.tools == ["find_flights"] and self.search == turn.before.search and not turn.refused,
-                    progress=turn.progress,
-                )
-            except FaresUnavailableError as failure:
-                turn.say(f"I couldn't check fares: {failure}. Your search is saved.")
-                self._offer_again()
+            self._shop(turn.tools == ["find_flights"] and self.search == turn.before.search and not turn.refused)
         return self.results
+
+    def _shop(self, further: bool) -> None:
+        self.looked, turn = True, self.turn
+        try:
+            self.results = shop(
+                self.search,
+                turn.profile,
+                self.source,
+                turn.now,
+                survey=self.survey,
+                further=further,
+                progress=turn.progress,
+            )
+        except FaresUnavailableError as failure:
+            turn.say(f"I couldn't check fares: {failure}. Your search is saved.")
+            self._offer_again()
+
+    def _unlisted(self, offers: Sequence[Judged]) -> list[Judged]:
+        seen = {offer.flights for offer in self.shown}
+        return [each for each in offers if each.offer.flights not in seen]
 
     def _offer_again(self) -> None:
         self.turn.hints.append('Say "search again" for the flights as they are now.')
@@ -85,6 +92,9 @@ class Listing:
         if len(self.shown) >= MOST_SHOWN:
             self.remarks.append(f"I list {MOST_SHOWN} at most. Add a wish to see different flights.")
         elif results := self.look_up():
+            if self.shown and results.unchecked and not results.cut_short and not self._unlisted(results.matches):
+                self._shop(further=True)
+                results = self.results or results
             notes = [*results.notes, *self._unchecked(results.coverage)]
             if results.matches:
                 self._list(results)
@@ -112,10 +122,9 @@ class Listing:
         ]
 
     def _list(self, results: Results) -> None:
-        seen, sort = {offer.flights for offer in self.shown}, self.turn.profile.in_force(self.search, 0).sort
-        rest = [each for each in results.matches if each.offer.flights not in seen]
+        rest, sort = self._unlisted(results.matches), self.turn.profile.in_force(self.search, 0).sort
         # The best of each destination stand side by side, with no runner-up among them.
-        page = ([each for each in results.leaders(sort) if each.offer.flights not in seen] or rest)[:PAGE]
+        page = (self._unlisted(results.leaders(sort)) or rest)[:PAGE]
         several = len(results.matches) > 1
         best = {"cheapest": cheapest(results.matches), "fastest": fastest(results.matches)} if several else {}
         for number, each in enumerate(page, len(self.shown) + 1):
@@ -175,15 +184,6 @@ class Listing:
         else:
             self.remarks.append("I found no flights for that. Try another day or a nearby airport.")
 
-    def _number(self, call: Call, shown: Sequence[Judged]) -> int | None:
-        if call.word.isdigit():
-            return int(call.word) if 0 < int(call.word) <= len(shown) else None
-        if call.mention:
-            values = as_list(name_in(self.turn, call)).values
-            return next((number for number, each in enumerate(shown, 1) if _involves(each.offer, values)), None)
-        picks = {"last": shown[-1], "cheapest": cheapest(shown), "fastest": fastest(shown)}
-        return shown.index(picks.get(call.word, shown[0])) + 1
-
     def describe(self, calls: Sequence[Call]) -> None:
         """In place of any list that this turn has made."""
         turn, demands = self.turn, demands_of(self.search, self.turn.profile)
@@ -191,7 +191,7 @@ class Listing:
         if self.cards:
             self.cards, self.remarks, turn.hints, turn.buttons, turn.pictures = [], [], [], [], []
         for call in calls:
-            if number := self._number(call, shown):
+            if number := number_meant(turn, call, shown):
                 self._describe(number, shown[number - 1])
             else:
                 self.remarks.append(f"That isn't in the list, which runs from 1 to {len(shown)}.")
@@ -233,13 +233,3 @@ def _refinements(results: Results, sort: Sort | None, page: Sequence[Judged]) ->
     if any(each.offer.stops for each in page) and not all(each.offer.stops for each in results.fitting):
         buttons.append(Button("Nonstop", "Stops 0"))
     return buttons
-
-
-def _involves(offer: Offer, values: Sequence[str]) -> bool:
-    return any(
-        value in (segment.airline, segment.origin, segment.destination)
-        or ((value.islower() or value.isdigit()) and is_a(segment.aircraft or "", value))
-        for journey in offer.journeys
-        for segment in journey.segments
-        for value in values
-    )

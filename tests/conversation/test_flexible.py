@@ -191,6 +191,22 @@ def test_anywhere_lists_each_destination_once(chat, source):
     assert source.asked == []
 
 
+def test_more_at_the_end_of_the_list_checks_more_places(scarce, source):
+    first = scarce.say("boston to anywhere may 4", "From boston To anywhere On may 4")["offers"]
+    more = scarce.say("more", "More")["offers"]
+    assert len({*map(lands, first + more)}) == len(source.asked) == 10
+
+
+def test_any_flexible_search_or_one_of_its_flights_can_be_watched(chat):
+    (offer, *_) = chat.say("boston to anywhere next week", "From boston To anywhere On next week")["offers"]
+    listing = chat.answer
+    assert f"${offer['price']:.0f}" in chat.tap("Watch this search")["text"]
+    whole, one = chat.tap("Watch", listing)["watches"]
+    (leg,) = one["search"]["legs"]
+    assert whole["search"]["anywhere"]
+    assert (lands(offer) in leg["to"], leg["date"], leg.get("until")) == (True, str(days(offer)[0]), None)
+
+
 def test_a_radius_widens_narrows_and_compares(chat):
     chat.say("sfo to denver may 4", "From sfo To denver On may 4")
     reply = chat.say("or from within 150 km", "Nearby from Radius 150 km")
