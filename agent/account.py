@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from agent.travel.offers import Offer
+from agent.travel.plan import Planning
 from agent.travel.profile import Profile
 from agent.travel.search import Search, Value
 from agent.travel.survey import Survey
@@ -31,10 +32,12 @@ class Snapshot(Value):
     search: Search | None
     profile: Profile
     watches: tuple[Watch, ...]
+    planning: Planning | None = None
 
 
 class Conversation(Value):
     search: Search | None = None
+    planning: Planning | None = None
     focus: Focus | None = None
     choices: tuple[Choice, ...] = ()
     shown: tuple[Offer, ...] = ()
@@ -67,12 +70,15 @@ class Account(Value):
 
     @property
     def snapshot(self) -> Snapshot:
-        return Snapshot(search=self.conversation.search, profile=self.profile, watches=self.watches)
+        # Repairs each hold a whole plan, and are found again when they are needed.
+        planning = self.conversation.planning and self.conversation.planning.but(repairs=(), earlier=None)
+        return Snapshot(search=self.conversation.search, profile=self.profile, watches=self.watches, planning=planning)
 
     def at(self, scene: Conversation) -> "Account":
         """Back at an earlier reply, for one of its buttons. "Undo" returns to the search that was in hand."""
         now = self.conversation
-        history = now.history if scene.search == now.search else (*now.history, self.snapshot)[-UNDO_DEPTH:]
+        is_same = (scene.search, scene.planning) == (now.search, now.planning)
+        history = now.history if is_same else (*now.history, self.snapshot)[-UNDO_DEPTH:]
         return self.but(conversation=scene.but(history=history, turns=now.turns, last_watch_id=now.last_watch_id))
 
 

@@ -13,9 +13,10 @@ from agent.exchange import Answer, Request
 from agent.phrases import listed
 from agent.replies.reply import Reply
 from agent.replies.small_talk import EXAMPLE
-from agent.tools.act import SEARCHING, act
-from agent.tools.turn import Turn
+from agent.tools.act import act
+from agent.tools.turn import SEARCHING, Turn
 from agent.travel.fares import FareSource
+from agent.travel.guide import Guide
 from agent.understanding.audit import overlooked
 from agent.understanding.calls import Call, read_calls, tapped_calls
 from agent.understanding.message import normalise, recognise
@@ -24,6 +25,7 @@ from agent.world.airports import airports
 
 MAX_CHARACTERS = 1000
 UNSURE_BELOW = 0.55
+DOUBTABLE = {*SEARCHING, "remember", "watch_fare", "plan_trip"}
 DEMO_NOTICE = "(Demo: flights and fares are invented.)"
 
 
@@ -42,8 +44,8 @@ def _local(now: datetime, account: Account, calls: Sequence[Call]) -> datetime:
 
 
 class Agent:
-    def __init__(self, translator: Translator, source: FareSource, accounts: Accounts) -> None:
-        self._translator, self._source, self._accounts = translator, source, accounts
+    def __init__(self, translator: Translator, source: FareSource, guide: Guide, accounts: Accounts) -> None:
+        self._translator, self._source, self._guide, self._accounts = translator, source, guide, accounts
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._registry = threading.Lock()
 
@@ -71,29 +73,27 @@ class Agent:
 
         account = account.at(request.scene) if request.scene and "#" not in request.calls else account
         now = request.now if request.zone_known else _local(request.now, account, calls)
-        conversation = account.conversation
-        sent = request.sent and request.sent.astimezone(now.tzinfo)
         turn = Turn(
             calls,
             now,
-            conversation,
-            conversation.search,
-            account.profile,
-            account.watches,
-            request.address,
-            request.progress,
-            sent,
-            self._accounts.prices,
+            before=account.conversation,
+            search=account.conversation.search,
+            planning=account.conversation.planning,
+            profile=account.profile,
+            watches=account.watches,
+            address=request.address,
+            progress=request.progress,
+            sent=request.sent and request.sent.astimezone(now.tzinfo),
+            prices=self._accounts.prices,
+            text=request.text,
         )
-        answer = act(turn, account, self._source)
-        doubts = (
-            [doubt] if doubt and {*SEARCHING, "remember", "watch_fare"} & set(answer.calls) and not turn.refused else []
-        )
-        reply = replace(
-            answer.reply,
-            opening=[f'I heard: "{request.text}"'] * request.spoken + answer.reply.opening,
-            closing=[*answer.reply.closing, *doubts, *[DEMO_NOTICE] * self._source.is_demo],
-        )
+        answer = act(turn, account, self._source, self._guide)
+        reply, doubts = answer.reply, [doubt] if doubt and DOUBTABLE & set(answer.calls) and not turn.refused else []
+        is_invented = (self._guide if "plan_trip" in answer.calls and self._guide.has_flights else self._source).is_demo
+        if reply.text:
+            heard = [f'I heard: "{request.text}"'] * request.spoken
+            closing = [*reply.closing, *doubts, *[DEMO_NOTICE] * is_invented]
+            reply = replace(reply, opening=[*heard, *reply.opening], closing=closing)
         return replace(
             answer,
             reply=reply,

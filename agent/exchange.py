@@ -42,6 +42,8 @@ class Answer:
     repairs: list[Choice] = field(default_factory=list)
     errand: Errand | None = None
     """What is left for the caller, as it reaches past this account: deleting the user, or making a code to link by."""
+    page: Reply | None = None
+    """The home page, for a turn taken on it. `reply` is then for the direct chat, and may be empty."""
     seconds: dict[str, float] = field(default_factory=dict)
     """The time taken by each stage."""
 

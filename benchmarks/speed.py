@@ -19,6 +19,7 @@ from llama_cpp import Llama
 from llama_cpp.llama_grammar import LlamaGrammar
 
 from adapters.fares.demo import DemoFares
+from adapters.guides.demo import DemoGuide
 from adapters.models.base import Base
 from adapters.models.files import prepare
 from adapters.models.translators import TunedTranslator
@@ -121,7 +122,7 @@ def decoding(dialogues: Path, sample: int | None = None) -> None:
     """From prompt to finished line, for each turn of the dialogues."""
     both = _BesideStock(Settings())
     with tempfile.TemporaryDirectory() as folder:
-        agent = Agent(both, DemoFares(), SqlAccounts(open_database(f"sqlite:///{folder}/db")))
+        agent = Agent(both, DemoFares(), DemoGuide(), SqlAccounts(open_database(f"sqlite:///{folder}/db")))
         for line in _turns(dialogues, sample):
             agent.answer(line["user"], Request(datetime.fromisoformat(line["now"]), line["text"]))
     fast, slow = (_report(name, [pair[at] for pair in both.times]) for at, name in enumerate(("farebird", "stock")))

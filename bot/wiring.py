@@ -10,6 +10,7 @@ from adapters.models.files import ModelError, locate, prepare
 from agent.agent import Agent
 from agent.understanding.message import recognise
 from agent.understanding.translator import Translator
+from bot.guides import build_guide
 from bot.settings import Settings
 from bot.sources import Sources
 from storage.accounts import SqlAccounts
@@ -53,6 +54,7 @@ def build_translator(settings: Settings, *, isolated: bool = False) -> Translato
 
 
 def build_agent(settings: Settings, engine: Engine, sources: Sources, *, demo: bool, isolated: bool = False) -> Agent:
+    guide = build_guide(settings, sources, demo=demo, catalog=settings.catalog)
     translator = build_translator(settings, isolated=isolated)
     _load_names()
-    return Agent(translator, sources.chat, SqlAccounts(engine))
+    return Agent(translator, sources.chat, guide, SqlAccounts(engine))

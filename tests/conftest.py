@@ -9,6 +9,7 @@ from sqlalchemy import create_engine, make_url
 from adapters.chat.protocol import as_json
 from adapters.fares.cached import CachedFares
 from adapters.fares.demo import DemoFares
+from adapters.guides.demo import DemoGuide
 from adapters.models.files import prepare
 from adapters.models.translators import TunedTranslator
 from agent.agent import Agent
@@ -18,7 +19,7 @@ from bot.settings import Settings
 from grammars.clauses import parse
 from storage.accounts import SqlAccounts
 from storage.database import open_database
-from tests.fares.google_server import GoogleServer
+from tests.fares.server import Server
 from training.labels import locate, render
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -39,10 +40,12 @@ class Script:
 
 
 class Chat:
-    def __init__(self, database, translator=None, source=None):
+    def __init__(self, database, translator=None, source=None, guide=None):
         self.script = Script()
         self.accounts = SqlAccounts(open_database(database))
-        self.agent = Agent(translator or self.script, CachedFares(source or DemoFares()), self.accounts)
+        self.agent = Agent(
+            translator or self.script, CachedFares(source or DemoFares()), guide or DemoGuide(), self.accounts
+        )
         self.now = MONDAY
         self.address = None
 
@@ -55,7 +58,8 @@ class Chat:
     def tap(self, label, answer=None, user="ana"):
         """Taps the first button whose label starts so, on the last answer or on an earlier one."""
         answer = answer or self.answer
-        rows = [*(part.buttons for part in (*answer.reply.cards, *answer.reply.sections)), *answer.reply.buttons]
+        reply = answer.page or answer.reply
+        rows = [*(part.buttons for part in (*reply.cards, *reply.sections)), *reply.buttons]
         button = next(button for row in rows for button in row if button.label.startswith(label))
         return self._ask(user, calls=button.calls, scene=answer.scene)
 
@@ -111,5 +115,5 @@ def real_chat(database, translator):
 
 @pytest.fixture
 def google():
-    with GoogleServer() as server:
+    with Server() as server:
         yield server

@@ -5,6 +5,7 @@ from datetime import time
 from decimal import Decimal
 from typing import Any
 
+from adapters.chat.plan_json import plan_json
 from agent.exchange import Answer
 from agent.replies.cards import Card
 from agent.travel.offers import Segment
@@ -104,6 +105,7 @@ def _offer(card: Card) -> Json:
 
 def as_json(answer: Answer) -> Json:
     reply, profile, search = answer.reply, answer.account.profile, answer.account.conversation.search
+    planning = answer.account.conversation.planning
     return {
         "text": reply.text,
         "calls": answer.calls,
@@ -113,6 +115,7 @@ def as_json(answer: Answer) -> Json:
         "watches": [_watch(watch, profile) for watch in answer.account.watches],
         "offers": [_offer(card) for card in reply.cards],
         "repairs": [{"text": repair.text, "changes": list(repair.changes)} for repair in answer.repairs],
+        "plan": plan_json(planning and planning.plan),
         **_present(files=[{"name": file.name, "text": file.text} for file in reply.files]),
     }
 

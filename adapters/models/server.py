@@ -1,6 +1,7 @@
 """Our model behind llama.cpp's llama-server, which several workers can share."""
 
 import math
+from pathlib import PureWindowsPath
 from typing import Any
 
 import httpx
@@ -9,6 +10,8 @@ from agent.understanding.audit import implausibility
 from agent.understanding.message import Message
 from agent.understanding.prompt import Context, prompt
 from agent.understanding.translator import MAX_LINE_TOKENS, MOST_TRIES, ModelUnavailableError, TooLongError, Translation
+
+UNREACHABLE = "llama-server cannot be reached; check FAREBIRD_MODEL_URL"
 
 
 class ServerTranslator:
@@ -20,13 +23,23 @@ class ServerTranslator:
         try:
             response = self._client.post(path, json=body)
         except (httpx.ConnectError, httpx.ConnectTimeout):
-            raise ModelUnavailableError("llama-server cannot be reached; check FAREBIRD_MODEL_URL") from None
+            raise ModelUnavailableError(UNREACHABLE) from None
         if response.status_code == httpx.codes.SERVICE_UNAVAILABLE:
             raise ModelUnavailableError("llama-server is not ready yet")
         if response.status_code == httpx.codes.BAD_REQUEST and "exceed_context_size" in response.text:
             raise TooLongError
         answer: dict[str, Any] = response.raise_for_status().json()
         return answer
+
+    def model_file(self) -> str:
+        """The name of the file that it serves. Raises ModelUnavailableError."""
+        try:
+            # This kind of path splits at either slash.
+            return PureWindowsPath(self._client.get("props").raise_for_status().json()["model_path"]).name
+        except httpx.TransportError:
+            raise ModelUnavailableError(UNREACHABLE) from None
+        except (httpx.HTTPError, KeyError, TypeError, ValueError):
+            raise ModelUnavailableError("FAREBIRD_MODEL_URL is not a llama-server that has loaded its model") from None
 
     def translate(self, context: Context, message: Message) -> Translation:
         """The server cannot resume a grammar in mid-line, so a second look samples where the decoder would fork."""

@@ -1,6 +1,5 @@
 """The page that shows a user's profile and watches, with buttons to change them."""
 
-from dataclasses import replace
 from datetime import date
 
 from agent.account import Account
@@ -37,16 +36,15 @@ def _parts(profile: Profile) -> dict[str, str]:
     return {topic: words for topic, words in parts.items() if words}
 
 
-def with_home_page(reply: Reply, account: Account, today: date) -> Reply:
+def home_page(account: Account, notes: list[str], today: date) -> Reply:
     profile = account.profile
     parts = _parts(profile)
     suggestions = tuple(button for key, button in _SUGGESTIONS.items() if getattr(profile.filters, key) is None)
     tip = 'To add to it, tell me "I live in Denver" or "I never fly Spirit".'
     watches = sections(account.watches, profile, today)
-    return replace(
-        reply,
+    return Reply(
+        opening=notes,
         sections=[
-            *(section for section in reply.sections if section not in watches),
             Section("Your profile", (tip if parts else f"Nothing yet. {tip}",), suggestions),
             *(
                 Section(words[0].upper() + words[1:], (), (Button("Remove", f"Forget {t}"),))

@@ -6,24 +6,8 @@ from agent.phrases import counted
 from agent.replies import small_talk
 from agent.replies.summary import profile_words
 from agent.tools.turn import Turn
-from agent.understanding.calls import Call
 from grammars.gbnf import SLOTS
 
-PLANNING = (
-    "Plan",
-    "Cities",
-    "Order",
-    "Room",
-    "Stars",
-    "Rule",
-    "Eat",
-    "See",
-    "Go",
-    "Avoid",
-    "Cheaper",
-    "Replace",
-    "Fixed",
-)
 _SLOT_NAMES = {"place": "place", "airline": "airline or aircraft", "stay": "length of stay", "length": "length of time"}
 
 
@@ -35,7 +19,7 @@ def refuse_unknown(turn: Turn) -> None:
             continue
         turn.calls.remove(call)
         kind = SLOTS[call.verb][0]
-        if call.verb in ("Old", *PLANNING):
+        if call.verb == "Old":
             continue
         if unknown:
             turn.refuse(f'I don\'t know "{call.typed}".' + " Try a nearby city or an airport code." * (kind == "place"))
@@ -53,7 +37,7 @@ def refuse_unknown(turn: Turn) -> None:
 def go_back(turn: Turn) -> bool:
     """Whether the last change was undone."""
     if turn.take("Reset"):
-        turn.search = None
+        turn.search = turn.planning = None
         turn.ran("reset", *([] if turn.calls else ["Starting over. Where would you like to fly?"]))
     elif turn.take("Undo"):
         if not turn.before.history:
@@ -63,10 +47,11 @@ def go_back(turn: Turn) -> bool:
         restored = [
             last.profile != turn.profile and f"Your profile: {profile_words(last.profile) or 'empty'}.",
             last.watches != turn.watches and f"You have {counted(len(last.watches), 'watch', 'watches')}.",
-            turn.search and not last.search and "There is no search now.",
+            (turn.search or turn.planning) and not (last.search or last.planning) and "There is no search now.",
         ]
         turn.private |= any(restored[:2])
         turn.search, turn.profile, turn.watches = last.search, last.profile, last.watches
+        turn.planning = last.planning
         turn.ran("undo", " ".join(["Undone.", *(words for words in restored if words)]))
         return True
     return False
@@ -109,20 +94,6 @@ def answer(turn: Turn) -> None:
             if objects
             else small_talk.line("ok", turn.before.turns),
         )
-
-
-def set_plans_aside(turn: Turn) -> None:
-    """Of a whole trip, the flights can be searched: its cities become legs, and its budget is not theirs."""
-    if turn.has("Plan") and turn.has(*PLANNING[1:]):
-        turn.take("Under", "Each")
-    if turn.take(*PLANNING):
-        turn.say("I can't plan stays, meals or sights yet, only the flights.")
-    calls: list[Call] = []
-    for call in turn.calls:
-        if call.verb == "Visit":
-            calls += [Call("Then")] * any(earlier.verb == "To" for earlier in calls)
-        calls.append(replace(call, verb="To") if call.verb == "Visit" else call)
-    turn.calls = calls
 
 
 def write(turn: Turn) -> None:

@@ -9,11 +9,26 @@ from agent.address import Address
 from agent.exchange import Errand
 from agent.replies.attachments import File, Picture
 from agent.replies.buttons import Button
+from agent.replies.cards import Card
 from agent.replies.reply import Section
+from agent.travel.plan import Planning
 from agent.travel.profile import Profile
 from agent.travel.search import Search
 from agent.travel.watch import Price, Threshold, Watch
 from agent.understanding.calls import Call
+
+SEARCHING = {"find_flights", "filter_flights"}
+
+
+@dataclass
+class Findings:
+    """The part of a reply that is about a search or a whole trip."""
+
+    summary: str | None = None
+    closing: list[str] = field(default_factory=list)
+    asking: list[str] = field(default_factory=list)
+    repairs: list[Choice] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
 
 
 @dataclass
@@ -31,6 +46,9 @@ class Turn:
     sent: datetime | None = None
     """When the message was written, where it had to wait."""
     prices: Callable[[str], Sequence[Price]] = lambda _: ()
+    planning: Planning | None = None
+    text: str = ""
+    """As typed; empty for a button."""
     tools: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     refused: bool = False
