@@ -18,13 +18,18 @@ class ModelError(Exception):
     """The model cannot be had. The message says what to do."""
 
 
+def model_name(base: Base = SHIPPED_BASE, adapter: Path | None = ADAPTER, quantisation: str = QUANTISATION) -> str:
+    """It covers all that goes into the file, so that a cached one is never stale."""
+    recipe = hashlib.sha256(f"{base.revision} {quantisation} {RULES}".encode())
+    recipe.update(adapter.read_bytes() if adapter else b"")
+    return f"farebird-{recipe.hexdigest()[:16]}.gguf"
+
+
 def prepare(
     cache: Path, base: Base = SHIPPED_BASE, adapter: Path | None = ADAPTER, quantisation: str = QUANTISATION
 ) -> Path:
-    """The merged GGUF, built unless the cache has it. Its name covers all that went into it, so it is never stale."""
-    recipe = hashlib.sha256(f"{base.revision} {quantisation} {RULES}".encode())
-    recipe.update(adapter.read_bytes() if adapter else b"")
-    target = cache / f"farebird-{recipe.hexdigest()[:16]}.gguf"
+    """The merged GGUF, built unless the cache has it."""
+    target = cache / model_name(base, adapter, quantisation)
     if target.exists():
         return target
     from adapters.models.convert import convert  # Slow to import, and a warm start never needs it.
