@@ -1,4 +1,4 @@
-"""Times Slack's acknowledgements under load, and what adapter and queue add to a turn: `python -m benchmarks.latency`."""
+"""Times acknowledgements under load, and what adapter and queue add to a turn: `python -m benchmarks.latency`."""
 
 import json
 import time
@@ -8,14 +8,13 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from adapters.fares.cached import CachedFares
-from adapters.fares.demo import DemoFares
 from agent.agent import Agent
 from agent.exchange import Request
 from benchmarks.kills import CITIES
 from benchmarks.served import Served, served
 from bot.settings import Settings
-from bot.wiring import build_translator, clock
+from bot.sources import build_sources
+from bot.wiring import build_agent, clock
 from storage.accounts import SqlAccounts
 from tests.platforms.driver import ChatServer
 from tests.platforms.slack_server import SlackServer
@@ -59,7 +58,8 @@ def main(
 ) -> None:
     """Prints milliseconds."""
     with TelegramServer() as telegram, SlackServer(pace=1000) as slack, served([telegram, slack], database) as bot:
-        agent = Agent(build_translator(Settings(model_url=None)), CachedFares(DemoFares()), SqlAccounts(bot.engine))
+        settings = Settings(model_url=None)
+        agent = build_agent(settings, bot.engine, build_sources(settings, bot.engine, demo=True), demo=True)
         figures: dict[str, object] = {
             f"added_on_{server.name}": _milliseconds(_added(bot, server, agent, turns)) for server in (telegram, slack)
         }

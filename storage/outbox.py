@@ -47,22 +47,21 @@ def enqueue(
 
     What is `prompted`, so that someone is waiting for it, overtakes alerts.
     """
-    at_home = address.surface == "home"
     words = Part(
         user=user,
         address=address,
         prompted=prompted,
         reply=replace(reply, pictures=[], files=[]),
-        scene="" if at_home else keep_scene(connection, user, reply, scene),
+        scene="" if address.surface == "home" else keep_scene(connection, user, reply, scene),
         asked_in=asked_in,
     )
-    blank = Part(user=user, address=address.but(surface="direct") if at_home else address, prompted=prompted)
+    blank = Part(user=user, address=address, prompted=prompted)
     attached = [*(blank.but(picture=each) for each in reply.pictures), *(blank.but(file=each) for each in reply.files)]
     for part in (words, *attached):
         OUTBOX.add(
             connection,
             platform=address.platform,
-            lane=lane_of(part.address, prompted),
+            lane=lane_of(address, prompted),
             rank=0 if prompted else 1,
             user_id=user,
             body=part.model_dump(mode="json"),

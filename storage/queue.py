@@ -67,6 +67,9 @@ class Queue:
         self, connection: Connection, holder: str, platforms: Collection[str], most: int, in_hand: Collection[int] = ()
     ) -> list[Job]:
         """The first rows of lanes that nobody holds. Those `in_hand` are left even if their lease has run out."""
+        if connection.dialect.name == "postgresql":
+            # A queue is mostly empty when it is analysed, and the plan for that would read all of a sudden backlog.
+            connection.exec_driver_sql("SET LOCAL enable_seqscan=off; SET LOCAL enable_sort=off; SET LOCAL jit=off")
         now = datetime.now(UTC)
         wanted = {"platforms": list(platforms), "most": most, "in_hand": list(in_hand)}
         rows = connection.execute(self._claim, {"claimant": holder, "now": now, "until": now + LEASE, **wanted})

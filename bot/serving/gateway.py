@@ -20,6 +20,7 @@ from storage import inbox, people
 from storage.codes import code_in
 from storage.queue import INBOX, OUTBOX
 from storage.scenes import scene_owner
+from storage.watches import resume_chat
 
 BURST, SECONDS_EACH = 60, 2
 MOST_WAITING = 200
@@ -39,6 +40,9 @@ def _keep(connection: Connection, message: Incoming) -> int:
     if (ahead := inbox.waiting(connection, person)) < MOST_WAITING:
         message = message if now - LONGEST_HELD <= message.sent <= now else message.but(sent=now)
         INBOX.add(connection, platform=message.address.platform, lane=person, body=message.model_dump(mode="json"))
+    if not message.event:
+        # Slack does not say when a closed chat opens again, but a message from it does.
+        resume_chat(connection, message.address)
     return ahead
 
 

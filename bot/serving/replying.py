@@ -26,16 +26,15 @@ def reply_to(
     scene: Conversation | None = None,
     placeholder: str | None = None,
 ) -> None:
+    """What is private leaves a group, and a home holds only its page: both go to the direct chat."""
     group = message.address if reply.private and message.address.surface == "group" else None
-    address = _direct(message) if group else message.address
+    address = _direct(message) if group or message.address.surface == "home" else message.address
     enqueue(connection, user, address, reply, scene, prompted=True, placeholder=placeholder, asked_in=group)
 
 
 def tell(
     connection: Connection, message: Incoming, *lines: str, private: bool = False, placeholder: str | None = None
 ) -> None:
-    """Says something that is not the agent's, and so is no home page."""
-    if message.address.surface == "home":
-        message = message.but(address=_direct(message))
+    """Says something that is not the agent's."""
     user = user_of(connection, person_of(message))
     reply_to(connection, user, message, Reply(list(lines), private=private), placeholder=placeholder)

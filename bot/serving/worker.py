@@ -24,13 +24,14 @@ from bot.serving.store import Store
 from storage import inbox, people
 from storage.accounts import read_account, write_account
 from storage.database import OUTAGES, lock
+from storage.outbox import enqueue
 from storage.queue import INBOX, OUTBOX, Job
 from storage.watches import pause_chat, resume_chat
 
 MOST_TURNS, MOST_FRESH_TURNS = 64, 3
 FREE_TRIES, MOST_STRIKES = 2, 3
 """A crash ends the tries of bystanders too. So after the free ones, suspects run one at a time, and those count."""
-RETRY_SECONDS = 1
+RETRY_SECONDS, LONGEST_TURN_SECONDS = 1, 900
 APOLOGY = "Sorry, something went wrong with that message, and I changed nothing. Could you put it another way?"
 KEPT = "I can't answer just now. I've kept your message and will answer as soon as I can."
 
@@ -71,18 +72,20 @@ def _commit(
     lock(connection, user)
     if people.stamp_of(connection, job.lane) != stamp:
         # A turn on the user's other platform got there first, so this one is taken again from where that left off.
-        return _put_off(connection, job, 0)
+        _put_off(connection, job, 0)
+        return
     if not INBOX.finish(connection, job):
-        return None
+        return
     if answer.errand == "erase":
         people.erase(connection, user)
     else:
         write_account(connection, user, before, answer.account)
-    if answer.errand == "link" and message.address.surface == "home":
-        tell(connection, message, *link_lines(connection, user, message))
-    elif answer.errand == "link":
-        reply = replace(reply, closing=[*link_lines(connection, user, message), *reply.closing], private=True)
-    return reply_to(connection, user, message, reply, None if answer.errand == "erase" else answer.scene, placeholder)
+    if answer.errand == "link":
+        reply = replace(reply, opening=[*reply.opening, *link_lines(connection, user, message)], private=True)
+    if answer.page:
+        enqueue(connection, user, message.address, answer.page, prompted=True)
+    if reply.text or reply.files or not answer.page:
+        reply_to(connection, user, message, reply, answer.scene, placeholder)
 
 
 class Worker:
@@ -136,7 +139,11 @@ class Worker:
             request = replace(
                 request, progress=progress.tell, zone_known=request.zone_known and not account.profile.zone
             )
-            answer = await asyncio.wrap_future(self._threads.submit(self._agent.respond, account, request))
+            turn = asyncio.wrap_future(self._threads.submit(self._agent.respond, account, request))
+            if not (await asyncio.wait([turn], timeout=LONGEST_TURN_SECONDS))[0]:
+                log.error("Message %d hangs", job.id)
+                raise UnreadableError(APOLOGY)
+            answer = turn.result()
         await self._store.write(lambda db: _commit(db, job, message, loaded, answer, progress.placeholder))
         said = f" {request.text or request.calls!r}" if self._log_messages else ""
         log.info("Answered message %d%s with %s", job.id, said, ", ".join(answer.calls))

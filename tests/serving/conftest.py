@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 
 from agent.agent import Agent
 from agent.understanding.translator import Translation
+from bot.guides import build_guide
 from bot.serving.platforms import build_platforms
 from bot.serving.service import Service
 from bot.settings import Settings
@@ -67,8 +68,9 @@ class Bot:
         given = {name[len("FAREBIRD_") :].lower(): value for s in servers for name, value in s.environment.items()}
         given["telegram_allowed_users"] = [self.telegram.id_of(name) for name in allowed]
         settings = Settings(_env_file=None, database_url=self.database, **given | changes)
-        fares = build_sources(settings, self.engine, demo=True).chat
-        agent = Agent(self.model, fares, self.accounts) if works else None
+        sources = build_sources(settings, self.engine, demo=True)
+        guide = build_guide(settings, sources, demo=True, catalog=None)
+        agent = Agent(self.model, sources.chat, guide, self.accounts) if works else None
         loop, stop = asyncio.new_event_loop(), asyncio.Event()
 
         async def serve():

@@ -33,13 +33,14 @@ def alert(bot, reply, user="ana"):
 def test_each_users_messages_are_answered_once_and_in_order(each_bot):
     bot = each_bot
     with bot.running():
-        sent = [bot.telegram.say(user, f"thanks {n}") for n in range(30) for user in ("ana", "ben")[: 1 + (n < 3)]]
+        sent = [bot.telegram.say("ana", f"thanks {n}") for n in range(30)]
+        bot.telegram.say("ben", "hello")
         bot.telegram.redeliver(sent[0])
         bot.telegram.say("ana", TRIP)
         bot.rest()
-    assert [bot.account(user).conversation.turns for user in ("ana", "ben")] == [31, 3]
+    assert [bot.account(user).conversation.turns for user in ("ana", "ben")] == [31, 1]
     assert (len(texts(bot)), "DEN" in texts(bot)[-1]) == (31, True)
-    assert bot.model.read[-28:] == [*(f"thanks {n}" for n in range(3, 30)), TRIP]
+    assert [each for each in bot.model.read if each != "hello"] == [*(f"thanks {n}" for n in range(30)), TRIP]
 
 
 def test_a_slow_turn_shows_a_placeholder_and_holds_up_nobody(bot):
@@ -222,3 +223,15 @@ def test_a_telegram_group_is_paced_sooner_than_a_person():
     group = person.but(id="-2", surface="group")
     waits = [pace.book(address) for address in (person, group) * 20]
     assert (pace.wait(person), pace.wait(group) > 0, waits[0], waits[-1] > 0) == (0, True, 0, True)
+
+
+def test_a_home_shows_its_page_and_results_go_to_the_direct_chat(bot):
+    slack = bot.slack
+    with bot.running(slack):
+        slack.open_home("ana")
+        bot.rest()
+        assert (len(slack.homes["ana"]), slack.chats["ana"]) == (1, [])
+        slack.enter("ana", slack.homes["ana"][0], TRIP)
+        slack.tap("ana", slack.wait("ana", "DEN"), "Cheapest")
+        slack.wait("ana", "cheapest first", after=1)
+    assert len(slack.homes["ana"]) == 2
