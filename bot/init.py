@@ -10,7 +10,7 @@ from pathlib import Path
 from dotenv import set_key
 from pydantic import SecretStr
 
-from adapters.chat.platform import SetupError, TryLaterError
+from adapters.chat.platform import Platform, SetupError, TryLaterError
 from bot.serving.platforms import build_platforms
 from bot.settings import Settings
 
@@ -61,17 +61,22 @@ def _ask(question: str) -> str:
     return sys.stdin.readline().strip()
 
 
+async def check_tokens(platform: Platform) -> str:
+    """Returns the bot's handle or raises SetupError, and closes the platform."""
+    try:
+        return await asyncio.wait_for(platform.open(), CHECK_SECONDS)
+    except (TryLaterError, TimeoutError):
+        title, address = platform.name.title(), _variable(f"{platform.name}_api_url")
+        raise SetupError(f"Could not reach {title}. Check the network, and {address} if it is set.") from None
+    finally:
+        await platform.close()
+
+
 async def _check(walk: Walk, tokens: dict[str, str]) -> str:
     others = {setting: None for other in WALKS if other != walk for setting in other.questions}
     typed = {setting: SecretStr(token) for setting, token in tokens.items()}
     (platform,) = build_platforms(Settings().model_copy(update=others | typed), listens=False)
-    try:
-        return await asyncio.wait_for(platform.open(), CHECK_SECONDS)
-    except (TryLaterError, TimeoutError):
-        address = _variable(f"{platform.name}_api_url")
-        raise SetupError(f"Could not reach {walk.title}. Check the network, and {address} if it is set.") from None
-    finally:
-        await platform.close()
+    return await check_tokens(platform)
 
 
 def _answers(walk: Walk, settings: Settings) -> dict[str, str]:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from adapters.voice.errors import MOST_SECONDS, NOT_AUDIO, TOO_LONG, VoiceError
 
 RATE = 16_000
+HIGHEST_RATE = 384_000
+"""The resampler's filter grows with the rate that a file claims, to gigabytes."""
 Samples = NDArray[np.float32]
 
 _OPTIONS = {
@@ -27,6 +29,8 @@ def decode(recording: bytes) -> Samples:
     try:
         with av.open(BytesIO(recording), "r", options=_OPTIONS, metadata_errors="ignore") as container:
             for frame in container.decode(audio=0):
+                if not 0 < frame.sample_rate <= HIGHEST_RATE:
+                    raise VoiceError(NOT_AUDIO)
                 seconds += frame.samples / frame.sample_rate
                 if seconds > MOST_SECONDS + 1:  # Encoders pad, and apps round a length down.
                     raise VoiceError(TOO_LONG)

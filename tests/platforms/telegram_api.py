@@ -50,7 +50,7 @@ class BotApi(ChatServer):
         self.menu: list[str] = []
         self.webhook: Json | None = None
         self.faults: list[tuple[tuple[str, ...], Fault | None]] = []
-        self._flood_control = flood_control
+        self.flood_control = flood_control
         self._posted: defaultdict[int | None, list[float]] = defaultdict(list)
         self._pending: list[Json] = []
         self._kinds: list[str] = []
@@ -170,7 +170,7 @@ class BotApi(ChatServer):
         topic = sent.get("message_thread_id")
         shown = Shown(self._names[chat_id], files=files, thread=topic and str(topic))
         self._fill(shown, sent)
-        if self._flood_control:
+        if self.flood_control:
             self._pace(chat_id)
         message = {
             "message_id": next(self._numbers),

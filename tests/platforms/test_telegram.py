@@ -302,6 +302,14 @@ def test_a_long_reply_goes_on_where_a_fault_stopped_it(bot, telegram, fault, sec
     assert [list(shown.buttons) for shown in telegram.chats["ana"]] == [[], [], ["More"]]
 
 
+def test_flooding_a_group_says_how_long_to_wait(bot, telegram):
+    telegram.flood_control = True
+    with pytest.raises(TryLaterError) as caught:
+        for _ in range(21):
+            bot.send(Reply(["A fare fell"]), to=bot.address("team"))
+    assert caught.value.seconds >= 1
+
+
 def test_the_token_and_the_words_reach_no_log_or_traceback(bot, telegram, caplog):
     caplog.set_level(logging.DEBUG)
     telegram.fail(500, methods=("getUpdates",))
@@ -370,6 +378,12 @@ def test_many_sections_keep_their_buttons_within_the_limits(bot, telegram):
     assert sum(len(shown.buttons) for shown in telegram.chats["ana"]) == 240
     for shown in telegram.chats["ana"]:
         assert all(f"{label.split()[1]}. Rome" in shown.text for label in shown.buttons)
+
+
+@pytest.mark.parametrize(("count", "width", "rows"), [(4, 8, [4]), (4, 13, [2, 2]), (2, 60, [1, 1]), (10, 1, [5, 5])])
+def test_a_row_of_buttons_is_folded_to_fit_a_phone(count, width, rows):
+    (page,) = draw(Reply(buttons=[[Button("x" * width, "More")] * count]), "")
+    assert page.html and [len(row) for row in page.rows] == rows
 
 
 def test_a_long_link_shows_as_its_site(bot, telegram):

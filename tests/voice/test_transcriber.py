@@ -89,6 +89,11 @@ def test_what_is_not_audio(transcriber, audio):
     assert refusal(transcriber, audio) == errors.NOT_AUDIO
 
 
+def test_a_rate_that_no_recorder_uses_is_refused_before_resampling(transcriber):
+    audio = encoded(np.zeros(10 * RATE)).replace(RATE.to_bytes(4, "little"), (9_999_991).to_bytes(4, "little"), 1)
+    assert refusal(transcriber, audio) == errors.NOT_AUDIO
+
+
 def test_a_playlist_opens_no_file(transcriber, tmp_path, monkeypatch):
     (tmp_path / "other.ogg").write_bytes(NOTES["trip.ogg"])
     monkeypatch.chdir(tmp_path)

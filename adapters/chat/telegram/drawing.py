@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import ceil
 
 from telegram import InlineKeyboardButton
 from telegram.constants import InlineKeyboardMarkupLimit
 
 from adapters.chat.platform import tap_data
-from adapters.chat.telegram.pages import Page, Row, lines, paginate, sendable
+from adapters.chat.telegram.pages import Page, lines, paginate, sendable
 from agent.replies.buttons import Button
 from agent.replies.cards import Card
 from agent.replies.reply import Reply, Section
@@ -63,13 +64,13 @@ def _numbered(button: Button, number: str) -> Button:
 
 
 def _keys(buttons: Iterable[Button], scene: str) -> list[Page]:
-    rows: list[Row] = []
-    for key in filter(None, (_key(button, scene) for button in buttons)):
-        if rows and _shows(wider := (*rows[-1], key)):
-            rows[-1] = wider
-        else:
-            rows.append((key,))
-    return [Page(rows=(row,)) for row in rows]
+    """In as few rows as show every label, evenly filled."""
+    if not (keys := tuple(key for button in buttons if (key := _key(button, scene)))):
+        return []
+    widest = max(len(key.text) for key in keys)
+    most = min(ROW_CHARACTERS // widest or 1, InlineKeyboardMarkupLimit.BUTTONS_PER_ROW)
+    across = ceil(len(keys) / ceil(len(keys) / most))
+    return [Page(rows=(keys[at : at + across],)) for at in range(0, len(keys), across)]
 
 
 def _key(button: Button, scene: str) -> InlineKeyboardButton | None:
@@ -79,8 +80,3 @@ def _key(button: Button, scene: str) -> InlineKeyboardButton | None:
     # For one address that it does not like, Telegram refuses the whole message.
     is_web = re.fullmatch(r"https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?", button.url)
     return InlineKeyboardButton(label, url=button.url) if is_web else None
-
-
-def _shows(row: Row) -> bool:
-    widest = max(len(key.text) for key in row)
-    return len(row) <= InlineKeyboardMarkupLimit.BUTTONS_PER_ROW and len(row) * widest <= ROW_CHARACTERS

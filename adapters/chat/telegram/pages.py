@@ -69,9 +69,9 @@ def _units(text: str) -> int:
 
 def _pieces(line: str) -> Iterator[str]:
     """A line too long for a message is cut at a space, where it has one."""
-    rest = line.rstrip()
+    rest, most = line.rstrip(), MessageLimit.MAX_TEXT_LENGTH
     while rest:
-        piece = rest.encode("utf-16-le")[: 2 * MessageLimit.MAX_TEXT_LENGTH].decode("utf-16-le", "ignore")
+        piece = rest[:most].encode("utf-16-le")[: 2 * most].decode("utf-16-le", "ignore")
         if piece != rest:
             piece = piece.rpartition(" ")[0] or piece
         if piece.strip():
