@@ -92,11 +92,13 @@ class Month:
         return min(fares) if self._answers(case.trip, hour) or hour == case.made else None
 
     def _board(self, trip: Trip, now: datetime) -> Board:
+        hour = (now - START) // timedelta(hours=1)
         if self.calls_to_live is not None:
             self.calls_to_live -= 1
-            if self.calls_to_live < 0:
+            # It is killed before it records a failure, too: the model could not know the minute of that.
+            if self.calls_to_live < 0 or not self._answers(trip, hour):
                 raise Killed
-        if not self._answers(trip, hour := (now - START) // timedelta(hours=1)):
+        if not self._answers(trip, hour):
             raise FaresUnavailableError("the provider is down")
         return {flight: walk[hour] for flight, walk in self.fares[trip].items()}
 

@@ -17,6 +17,7 @@ from time import perf_counter
 import typer
 from sqlalchemy import Engine
 
+from adapters.guides.demo import DemoGuide
 from agent.account import Account, Conversation
 from agent.address import Address
 from agent.agent import Agent
@@ -102,7 +103,7 @@ def main(watches: int = 10_000, database: str | None = None) -> None:
     with TemporaryDirectory() as folder:
         engine = open_database(database or f"sqlite:///{folder}/tick.db")
         _fill(engine, watches)
-        agent = Agent(_SearchAgain(), ScriptedMarket(_board), SqlAccounts(engine))
+        agent = Agent(_SearchAgain(), ScriptedMarket(_board), DemoGuide(), SqlAccounts(engine))
         agent.answer("chatter", Request(NOON, "search again"))
         print(f"{watches:,} watches over {watches // SHARING:,} queries, ticked on two days")
         calls = {_tick(engine, agent, NOON + timedelta(day)) for day in range(2)}

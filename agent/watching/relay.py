@@ -3,13 +3,12 @@
 import threading
 from collections.abc import Callable
 from copy import copy
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from cachetools import TTLCache, cached
 
-from agent.travel.fares import FareQuery, Fares, FareSource, FaresUnavailableError
+from agent.travel.fares import FRESH_FOR, FareQuery, Fares, FareSource, FaresUnavailableError
 
-SHARED_FOR = timedelta(minutes=15)
 MOST_OFFERS = 50_000
 
 
@@ -27,7 +26,7 @@ class SharedCalls(Relay):
         super().__init__(source)
         answers: TTLCache[FareQuery, Fares | FaresUnavailableError] = TTLCache(
             MOST_OFFERS,
-            SHARED_FOR.total_seconds(),
+            FRESH_FOR.total_seconds(),
             lambda: clock().timestamp(),
             lambda answer: 1 if isinstance(answer, Exception) else 1 + len(answer.offers),
         )
