@@ -3,25 +3,28 @@
 from datetime import UTC, datetime
 from hashlib import sha256
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from storage.database import lock
 from storage.queue import Job
 from storage.tables.queues import InboxRow, ReceiptRow
+
+_RECEIPT = select(ReceiptRow.digest).where(ReceiptRow.digest == bindparam("digest"))
+_WAITING = select(func.count()).where(InboxRow.lane == bindparam("person"))
 
 
 def is_new(connection: Connection, platform: str, key: str) -> bool:
     """Takes a receipt, which says nothing of the sender and so can outlive their account."""
     digest = sha256(f"{platform}:{key}".encode()).hexdigest()[:32]
     lock(connection, digest)
-    if connection.scalar(select(ReceiptRow.digest).where(ReceiptRow.digest == digest)):
+    if connection.scalar(_RECEIPT, {"digest": digest}):
         return False
     connection.execute(insert(ReceiptRow), {"digest": digest, "created": datetime.now(UTC)})
     return True
 
 
 def waiting(connection: Connection, person: str) -> int:
-    return connection.execute(select(func.count()).where(InboxRow.lane == person)).scalar_one()
+    return connection.execute(_WAITING, {"person": person}).scalar_one()
 
 
 def strike(connection: Connection, job: Job, by: int = 1) -> int:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Text, cast, delete, exists, insert, or_, select, update
+from sqlalchemy import Connection, Text, bindparam, cast, delete, exists, func, insert, or_, select, update
 
 from storage.accounts import erase_account, merge_accounts
 from storage.codes import revoke_codes
@@ -11,33 +11,40 @@ from storage.tables.accounts import UserRow
 from storage.tables.people import LinkRow, MemberRow
 from storage.tables.queues import OutboxRow, SceneRow
 
+# Each turn runs these, and building a statement takes longer than running it.
+_PERSON = bindparam("person", type_=Text)
+_USER = func.coalesce(select(LinkRow.user_id).where(LinkRow.person == _PERSON).scalar_subquery(), _PERSON)
+_IS_LINKED = exists().where(LinkRow.person == _PERSON)
+_USER_OF = select(_USER)
+_IS_LET_IN = select(or_(exists().where(MemberRow.person == _PERSON), _IS_LINKED))
+_STAMP = select(
+    _USER, _IS_LINKED, select(cast(UserRow.conversation, Text)).where(UserRow.id == _USER).scalar_subquery()
+)
+
 
 class Stamp(NamedTuple):
     """Differs once the account has had another turn, or has been linked or erased."""
 
     user: str
-    people: frozenset[str]
+    is_linked: bool
     conversation: str | None
 
 
 def user_of(connection: Connection, person: str) -> str:
-    return connection.scalar(select(LinkRow.user_id).where(LinkRow.person == person)) or person
+    return connection.execute(_USER_OF, {"person": person}).scalar_one()
 
 
-def people_of(connection: Connection, user: str) -> frozenset[str]:
+def _people_of(connection: Connection, user: str) -> frozenset[str]:
     return frozenset(connection.scalars(select(LinkRow.person).where(LinkRow.user_id == user))) or frozenset([user])
 
 
 def stamp_of(connection: Connection, person: str) -> Stamp:
-    user = user_of(connection, person)
-    conversation = connection.scalar(select(cast(UserRow.conversation, Text)).where(UserRow.id == user))
-    return Stamp(user, people_of(connection, user), conversation)
+    return Stamp(*connection.execute(_STAMP, {"person": person}).one())
 
 
 def is_let_in(connection: Connection, person: str) -> bool:
     """By a code of the owner's, or by a link to their own account on another platform."""
-    known = or_(exists().where(MemberRow.person == person), exists().where(LinkRow.person == person))
-    return bool(connection.scalar(select(known)))
+    return bool(connection.scalar(_IS_LET_IN, {"person": person}))
 
 
 def owner(connection: Connection) -> str | None:
@@ -53,7 +60,7 @@ def link(connection: Connection, kept: str, absorbed: str) -> bool:
     """Joins two accounts, unless both have a person on the same platform."""
     for user in sorted({kept, absorbed}):
         lock(connection, user)
-    people = [*people_of(connection, kept), *people_of(connection, absorbed)]
+    people = [*_people_of(connection, kept), *_people_of(connection, absorbed)]
     if len({person.partition(":")[0] for person in people}) < len(people):
         return False
     merge_accounts(connection, kept, absorbed)

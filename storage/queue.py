@@ -50,13 +50,14 @@ class Queue:
             .cte()
             .prefix_with("MATERIALIZED")
         )
-        # Built once, as building it takes longer than running it.
+        # Built once, as building a statement takes longer than running it.
         self._claim = (
             update(table)
             .where(table.id.in_(select(heads.c.id)))
             .values(holder=bindparam("claimant"), due=bindparam("until"), tries=table.tries + 1)
             .returning(table.id, table.holder, table.lane, table.body, table.placeholder, table.tries)
         )
+        self._finish = delete(table).where(table.id == bindparam("id"), table.holder == bindparam("holder"))
 
     def add(self, connection: Connection, **columns: object) -> None:
         connection.execute(insert(self._table), {"created": datetime.now(UTC), **columns})
@@ -90,8 +91,7 @@ class Queue:
 
     def finish(self, connection: Connection, job: Job) -> bool:
         """False where the row has passed to another holder, and the caller must then write nothing."""
-        table = self._table
-        return bool(connection.execute(delete(table).where(table.id == job.id, table.holder == job.holder)).rowcount)
+        return bool(connection.execute(self._finish, {"id": job.id, "holder": job.holder}).rowcount)
 
     def take_over(self, connection: Connection) -> None:
         """Ends every lease, for a process that knows itself to be the only one."""

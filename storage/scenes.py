@@ -5,13 +5,15 @@ import secrets
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, bindparam, insert, select
 
 from agent.account import Conversation
 from agent.replies.reply import Reply
 from storage.tables.queues import SceneRow
 
 _NAME = re.compile(r"[0-9a-f]{20}")
+_OWNER = select(SceneRow.user_id).where(SceneRow.id == bindparam("name"))
+_BODY = select(SceneRow.body).where(SceneRow.id == bindparam("name"), SceneRow.user_id == bindparam("user"))
 
 
 class Scene(NamedTuple):
@@ -35,12 +37,11 @@ def keep_scene(connection: Connection, user: str, reply: Reply, conversation: Co
 
 
 def scene_owner(connection: Connection, name: str) -> str | None:
-    return connection.scalar(select(SceneRow.user_id).where(SceneRow.id == name)) if _NAME.fullmatch(name) else None
+    return connection.scalar(_OWNER, {"name": name}) if _NAME.fullmatch(name) else None
 
 
 def read_scene(connection: Connection, user: str, name: str) -> Scene | None:
-    query = select(SceneRow.body).where(SceneRow.id == name, SceneRow.user_id == user)
-    if not (_NAME.fullmatch(name) and (body := connection.scalar(query))):
+    if not (_NAME.fullmatch(name) and (body := connection.scalar(_BODY, {"name": name, "user": user}))):
         return None
     stored = body["conversation"]
     return Scene(None if stored is None else Conversation.model_validate(stored), body["calls"])

@@ -78,7 +78,7 @@ class Gateway:
             if message.command == "invite":
                 return await self._once(message, lambda db: access.invite(db, message, self._handles.get("telegram")))
             ahead = await self._once(message, lambda db: _keep(db, message), wakes=INBOX.name)
-            if ahead == 0 and not message.event:
+            if ahead == 0 and not (message.event or message.tap):  # A tapped button shows a spinner.
                 self._typing.add(task := asyncio.create_task(self._show_typing(message)))
                 task.add_done_callback(self._typing.discard)
             return await self._warn(message, TOO_FAST, has_receipt=True) if (ahead or 0) >= MOST_WAITING else None

@@ -84,7 +84,7 @@ def _commit(
         reply = replace(reply, opening=[*reply.opening, *link_lines(connection, user, message)], private=True)
     if answer.page:
         enqueue(connection, user, message.address, answer.page, prompted=True)
-    if reply.text or reply.files or not answer.page:
+    if not answer.page or reply.text or reply.files:
         reply_to(connection, user, message, reply, answer.scene, placeholder)
 
 
