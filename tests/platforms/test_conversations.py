@@ -263,11 +263,19 @@ def test_a_window_of_dates_comes_with_a_calendar(ana):
     results = ana.says(f"Boston to Los Angeles any day in {DAY:%B}")
     assert results.prices
     assert results.files["calendar.png"].startswith(PNG)
+    day = ana.taps(results, next(label for label in results.buttons if "$" in label))
+    assert day.prices
+    assert "any day" not in day
 
 
 def test_a_trip_is_planned(ana):
     plan = ana.says(f"Plan a 3 day trip from Boston to Chicago starting {WHEN} with a budget of $3000")
     assert all(f"Day {number}" in plan for number in (1, 2, 3)), plan
+    (content,) = ana.taps(plan, "Calendar").files.values()
+    assert len(icalendar.Calendar.from_ical(content).events) > 2
+    other = ana.taps(plan, "Another stay")
+    assert "Day 3" in other
+    assert other.text not in plan.text
 
 
 def test_after_a_kill_a_watch_alerts_with_a_chart_and_old_buttons_still_work(bot):
@@ -338,6 +346,7 @@ def test_slacks_home_page_changes_the_profile_and_the_watches(bot):
     ana.does(slack.tap, pages[-1], "Remove")
     assert "Home DEN" not in pages[-1].text
     assert "Details" not in pages[-1].buttons
+    assert len(ana.does(slack.tap, pages[-1], "See flights").prices) == 5
     ana.does(slack.tap, pages[-1], "Pause")
     assert "Resume" in pages[-1].buttons
     assert ana.watches()[0].paused
