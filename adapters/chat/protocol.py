@@ -105,6 +105,10 @@ def _offer(card: Card) -> Json:
 
 def as_json(answer: Answer) -> Json:
     reply, profile, search = answer.reply, answer.account.profile, answer.account.conversation.search
+    if search and search.anywhere and search.is_round_trip:
+        # The way back starts wherever the offers go.
+        homeward = dict.fromkeys(card.offer.journeys[-1].origin for card in reply.cards)
+        search = search.with_leg(-1, origins=tuple(homeward))
     planning = answer.account.conversation.planning
     return {
         "text": reply.text,
