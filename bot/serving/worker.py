@@ -29,7 +29,7 @@ from storage.queue import INBOX, OUTBOX, Job
 from storage.watches import pause_chat, resume_chat
 
 MOST_TURNS, MOST_FRESH_TURNS = 64, 3
-FREE_TRIES, MOST_STRIKES = 2, 3
+FREE_TRIES, MOST_STRIKES = 2, 6
 """A crash ends the tries of bystanders too. So after the free ones, suspects run one at a time, and those count."""
 RETRY_SECONDS, LONGEST_TURN_SECONDS = 1, 900
 APOLOGY = "Sorry, something went wrong with that message, and I changed nothing. Could you put it another way?"
@@ -57,6 +57,12 @@ def _put_off(connection: Connection, job: Job, seconds: float) -> None:
     """The message is not at fault, so this try does not count."""
     inbox.strike(connection, job, -1 if job.tries > FREE_TRIES else 0)
     INBOX.release(connection, job, seconds, tries=job.tries - 1)
+
+
+def _blame(connection: Connection, job: Job) -> None:
+    """An error is surely the message's own, so it weighs more than a crash, which anything may have caused."""
+    inbox.strike(connection, job)
+    INBOX.release(connection, job, tries=max(job.tries, FREE_TRIES))
 
 
 def _commit(
@@ -128,7 +134,7 @@ class Worker:
                 await write(partial(_put_off, job=job, seconds=seconds or RETRY_SECONDS))
             except Exception:
                 log.exception("Message %d failed", job.id)
-                await write(partial(INBOX.release, job=job, tries=max(job.tries, FREE_TRIES)))
+                await write(partial(_blame, job=job))
         return self._store.wake(OUTBOX.name)
 
     async def _answer(self, job: Job, message: Incoming, progress: Progress) -> None:

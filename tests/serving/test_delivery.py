@@ -87,7 +87,7 @@ def test_a_message_that_always_fails_ends_in_an_apology(bot):
     with bot.running():
         bot.telegram.say("ana", TRIP)
         bot.ask("ana", OTHER_TRIP, "MIA")
-    assert texts(bot)[0] == worker.APOLOGY
+    assert (texts(bot)[0], bot.model.read.count(TRIP)) == (worker.APOLOGY, 4)
     assert bot.account("ana").conversation.turns == 1
 
 
@@ -98,9 +98,9 @@ def test_after_crashes_only_the_message_that_crashed_alone_is_given_up(each_bot)
         bot.telegram.say("ben", OTHER_TRIP)
         bot.until(lambda: bot.depths()[0] == 2)
     with bot.engine.begin() as connection:
-        # As five crashes leave them: both were in hand each time, and in the last three ben's waited its turn.
+        # As eight crashes leave them: both were in hand each time, and in the last six ben's waited its turn.
         guilty, _ = INBOX.claim(connection, "dead", ["telegram"], 2)
-        connection.execute(update(InboxRow).values(tries=5, due=datetime.now(UTC)))
+        connection.execute(update(InboxRow).values(tries=8, due=datetime.now(UTC)))
         INBOX.amend(connection, guilty, strikes=worker.MOST_STRIKES)
     with bot.running():
         bot.rest()
