@@ -40,14 +40,15 @@ def _world() -> dict[City, frozenset[str]]:
 
 
 def _areas(name: str) -> frozenset[str]:
-    return gazetteer().area_codes.get(name_key(name), frozenset())
+    return gazetteer().area_codes.get(name_key(name), frozenset()) if name else frozenset()
 
 
 def _located(city: City) -> tuple[City, frozenset[str]]:
     """With what the gazetteer can add to a listed city."""
     own, known, key = _areas(city.region) or _areas(city.country), gazetteer(), name_key(city.name)
     namesakes = [p for p in (*known.names.get(key, ()), *known.aliases.get(key, ())) if p.kind != "area"]
-    place = next((p for p in namesakes if p.areas & own or not (own or city.region)), None)
+    fits = (p for p in namesakes if p.areas & own or p.site.region == city.region or not (own or city.region))
+    place = next(fits, None)
     if not place:
         return city, own | _areas(city.country)
     where = city.position or (place.site.latitude, place.site.longitude)

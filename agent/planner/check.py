@@ -13,7 +13,7 @@ from agent.shopping.demands import judge
 from agent.travel.guide import City, Road
 from agent.travel.money import Money
 from agent.travel.offers import Offer
-from agent.travel.plan import CHECK_IN, DAYBREAK, HOURS, MEALS, WAY_IN, Day, Plan, Travel, Trip
+from agent.travel.plan import CHECK_IN, DAYBREAK, DEAD_OF_NIGHT, HOURS, MEALS, WAY_IN, Day, Plan, Travel, Trip
 
 
 class FaultyPlanError(Exception):
@@ -75,8 +75,9 @@ def _route(plan: Plan, trip: Trip, supply: Supply) -> Iterator[str]:
 def _nights(plan: Plan, trip: Trip) -> Iterator[str]:
     presence = _presence(plan)
     for day in plan.days[:-1]:
-        needs_bed = presence[day.city][0] <= _at(day, 24 * 60 + DAYBREAK + WAY_IN)
-        if bool(day.night) != (needs_bed and not trip.travel_only):
+        landed = presence[day.city][0] - timedelta(days=1, minutes=WAY_IN)
+        needs_bed = landed <= _at(day, DEAD_OF_NIGHT) and not trip.travel_only
+        if landed > _at(day, DAYBREAK) if day.night else needs_bed:
             yield f"the night of {day.date} is wrong"
     for (_, stay), days in groupby(plan.days, lambda day: (day.city, day.night and day.night.stay)):
         if stay and (len(list(days)) < (stay.minimum_nights or 1) or False in stay_verdicts(stay, trip).values()):
@@ -86,12 +87,12 @@ def _nights(plan: Plan, trip: Trip) -> Iterator[str]:
 def _days(plan: Plan, trip: Trip, supply: Supply) -> Iterator[str]:
     presence = _presence(plan)
     meals, outings = [m for day in plan.days for m in day.meals], [o for day in plan.days for o in day.outings]
-    for day in plan.days:
-        for each in (*day.meals, *day.outings):
+    for before, day in zip([None, *plan.days], plan.days, strict=False):
+        for each in day.visits:
             free, leaving = presence.get(each.city, (datetime.max, datetime.min))  # noqa: DTZ901
             if not free <= _at(day, HOURS[each.slot][0]) <= _at(day, HOURS[each.slot][1]) <= leaving:
                 yield f"the party is not in {each.city.name} for {each.slot} on {day.date}"
-        if not (trip.travel_only or day.travel) and presence[day.city][0] <= _at(day, HOURS["breakfast"][0]):
+        if before and before.night and not day.travel:
             listed = supply.listings(day.city)
             eaten = "\n".join(each.name for each in listed.restaurants if any(m.listing == each for m in meals))
             untried = [each for each in listed.restaurants if each.name not in eaten]
@@ -108,7 +109,7 @@ def _money(plan: Plan, trip: Trip) -> Iterator[str]:
     party = trip.search.party
     people, bill = party.adults + party.children, list[tuple[Money | None, int]]()
     for day in plan.days:
-        bill += [(day.allowance, 1), *((each.listing.price, people) for each in (*day.meals, *day.outings))]
+        bill += [(day.allowance, 1), *((each.listing.price, people) for each in day.visits)]
         if day.night:
             bill.append((day.night.stay.price, ceil(people / (day.night.stay.sleeps or 2))))
         if travel := day.travel:

@@ -156,7 +156,7 @@ class Formula:
         for total in ("cost", "weight"):
             claims.append(f"(= {total} (+ 0 {' '.join(f'{total}_{kind}{number}' for kind, number in self._groups)}))")
 
-        in_city, on_day = defaultdict(list), defaultdict(list)
+        in_city, on_day = defaultdict[int, list[str]](list), defaultdict[tuple[int, int], list[str]](list)
         for name, where in self._where.items():
             (in_city[where.city] if isinstance(where, Stop) else on_day[where.number, where.day]).append(name)
         claims += [f"((_ at-most 1) false {' '.join(names)})" for names in in_city.values()]
@@ -164,12 +164,12 @@ class Formula:
             home = (name for end in sorted(ends) for name in on_day[frame.count, end])
             claims.append(f"(=> {_any(on_day[0, start])} {_any(home)})")
 
-        options = [pair for group in self._groups.values() for pair in group.items()]
+        every = [pair for group in self._groups.values() for pair in group.items()]
         for need, wish in self._wishes.items():
             if need == BUDGET:
                 claims.append(f"(=> {wish} (<= cost {budget}))")
             elif need.kind in ("cuisine", "sights") or (need.kind == "destination" and need.value):
-                claims.append(f"(=> {wish} {_any(name for name, option in options if need in option.meets)})")
+                claims.append(f"(=> {wish} {_any(name for name, option in every if need in option.meets)})")
 
     def solve(self, clock: Clock, heaviest: int | None = None) -> Solution | None:
         """A plan that meets every wish and weighs no more than that, or None where Z3 proves that there is none."""

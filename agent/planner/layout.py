@@ -36,7 +36,7 @@ def _placed(problem: Problem, city: int, options: list[Option], hours: list[Hour
     was = {
         each.listing.name: (day.date.toordinal(), each.slot)
         for day in days
-        for each in (*day.meals, *day.outings)
+        for each in day.visits
         if each.city == problem.city(city)
     }
     hours = hours[: len(options)]
@@ -74,7 +74,13 @@ def lay_out(problem: Problem, solution: Solution, budget: int | None) -> Plan:
         )
         way = option.what
         travel = Travel(
-            origin=origin, destination=to, by=way.by, cost=amount(option.cost), leaves=way.leaves, arrives=way.arrives
+            origin=origin,
+            destination=to,
+            by=way.by,
+            cost=amount(option.cost),
+            leaves=way.leaves,
+            arrives=way.arrives,
+            lag=way.lag,
         )
         parts[move.day]["travel"] = travel
     for stop in solution.stops:

@@ -32,6 +32,9 @@ _SAME = {
     "botanic": "botanical",
     "malay": "malaysian",
 }
+_TOPICS = frozenset(
+    ["art", "history", "nature", "hiking", "shopping", "science", "architecture", "wildlife", "music", "archaeology"]
+)
 _IDLE = frozenset(["site", "trail", "cuisine", "restaurant"])
 
 
@@ -69,7 +72,6 @@ def flight_demands(trip: Trip, profile: Profile) -> list[Demand]:
 
 def needs_of(trip: Trip, demands: Iterable[Demand]) -> list[Need]:
     """The easiest to give up first."""
-    timed = trip.nights_each or any(each.nights for each in trip.destinations)
     return [
         *[BUDGET] * (trip.budget is not None),
         *(Need("flight", demand) for demand in demands),
@@ -80,7 +82,7 @@ def needs_of(trip: Trip, demands: Iterable[Demand]) -> list[Need]:
         *(Need("destination", each.city) for each in trip.destinations),
         *[REGION] * bool(trip.region),
         *(Need("cuisine", cuisine) for cuisine in trip.cuisines),
-        *[NIGHTS] * bool(timed),
+        *[NIGHTS] * trip.counts_nights,
         *(Need("house_rules", rule) for rule in trip.rules),
     ]
 
@@ -119,5 +121,8 @@ def labels(listing: Listing) -> tuple[str, ...]:
 
 
 def satisfies(listing: Listing, taste: str) -> bool:
-    """An art museum is a museum, and any restaurant is a local one."""
-    return taste == "local" or any(stems(taste) <= stems(label) for label in labels(listing))
+    """An art museum is a museum and is about art, but a park ride is no park. Any restaurant is a local one."""
+    words = stems(taste)
+    if isinstance(listing, Sight) and listing.kinds and words.isdisjoint(_TOPICS):
+        return any(words <= stems(kind) and stems(kind.rpartition(" ")[2]) <= words for kind in listing.kinds)
+    return taste == "local" or any(words <= stems(label) for label in labels(listing))

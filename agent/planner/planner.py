@@ -1,13 +1,13 @@
 """From a complete trip to a checked plan, or else to the wishes that clash and the repairs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from agent.planner.check import checked
 from agent.planner.clock import Clock, TimeUpError
 from agent.planner.frame import Frame, days_of
 from agent.planner.layout import lay_out
-from agent.planner.needs import BUDGET, CONFIRMED, Need, flight_demands
+from agent.planner.needs import BUDGET, CONFIRMED
+from agent.planner.outcome import Brief, Outcome
 from agent.planner.problem import Problem
 from agent.planner.repairs import repairs
 from agent.planner.scouting import scout
@@ -15,33 +15,10 @@ from agent.planner.solver import Solver
 from agent.planner.supply import Supply
 from agent.planner.taste import Taste
 from agent.travel.guide import City
-from agent.travel.plan import Plan, Repair, Trip
+from agent.travel.plan import Trip
 
 MOST_REPAIRS = 3
-MOST_CANDIDATES = 40
-
-
-@dataclass(frozen=True, slots=True)
-class Brief:
-    trip: Trip
-    earlier: Plan | None = None
-    """The plan to keep as much of as the wishes allow."""
-    cheaper: Sequence[str] = ()
-    """The parts of it on which to save."""
-    is_touch_up: bool = False
-    """Whether keeping the earlier plan matters more than the cheapest total."""
-    declined: Sequence[tuple[str, ...]] = ()
-
-
-@dataclass
-class Outcome:
-    plan: Plan | None = None
-    is_minimum: bool = False
-    """Whether Z3 proved that no plan made of what was looked up is cheaper."""
-    clash: list[Need] | None = None
-    """None unless the trip is proven impossible; empty where it is so without any wish."""
-    repairs: list[Repair] = field(default_factory=list)
-    timed_out: bool = False
+MOST_CANDIDATES = 60
 
 
 def candidates(brief: Brief, supply: Supply) -> list[City]:
@@ -65,17 +42,16 @@ def _plan(solver: Solver, frugal: bool) -> Outcome:
         solution, proven = solver.cheapest(held) if frugal else (solver.well_rated(held), False)
         if solution:
             plan = lay_out(problem, solution, solution.cost if frugal else solver.budget if BUDGET in held else None)
-            return Outcome(checked(plan, problem.trip, problem.supply), proven)
+            return Outcome(checked(plan, problem.trip, problem.supply), proven, timed_out=frugal and not proven)
     return Outcome()
 
 
 def plan_trip(brief: Brief, supply: Supply, clock: Clock) -> Outcome:
     trip, cities = brief.trip, candidates(brief, supply)
-    demands = flight_demands(trip, supply.profile)
     taste = Taste(trip, supply.currency, brief.earlier, brief.cheaper)
 
     def solver_for(trip: Trip, cities: Sequence[City], count: int) -> Solver:
-        problem = Problem(trip, Frame(cities, count, days_of(trip, supply.now.date())), supply, taste, demands)
+        problem = Problem(trip, Frame(cities, count, days_of(trip, supply.now.date())), supply, taste)
         if not supply.guide.has_flights and problem.frame.days:
             scout(problem)
         return Solver(problem, clock)
@@ -85,6 +61,7 @@ def plan_trip(brief: Brief, supply: Supply, clock: Clock) -> Outcome:
     solver, outcome = solver_for(trip, cities, trip.city_count), Outcome()
     try:
         outcome = _plan(solver, trip.wants_cheapest and not brief.is_touch_up)
+        outcome.is_whole = not (supply.unasked or supply.trouble)
         if outcome.plan or supply.trouble:
             return outcome
         clash = solver.clash(frozenset(solver.problem.needs))

@@ -14,12 +14,12 @@ from agent.planner import needs
 from agent.planner.frame import HOME, Frame, Move, Stop
 from agent.planner.needs import Need, Needs
 from agent.planner.supply import Listings, Supply
-from agent.planner.taste import BREACH, DOUBT, STAR, UNRATED, Taste, identity
-from agent.shopping.demands import Demand, judge
-from agent.travel.guide import City, Listing, Restaurant, Road, Sight
+from agent.planner.taste import BREACH, DORMITORY, DOUBT, STAR, UNRATED, Taste, identity
+from agent.shopping.demands import judge
+from agent.travel.guide import City, Listing, Restaurant, Road, Sight, Stay
 from agent.travel.money import Money
 from agent.travel.offers import Offer
-from agent.travel.plan import CHECK_IN, HOURS, WAY_IN, Mode, Slot, Trip, nights_on_the_way
+from agent.travel.plan import CHECK_IN, DAYBREAK, DEAD_OF_NIGHT, HOURS, WAY_IN, Mode, Slot, Trip
 from agent.wishes.fare import StopSaves
 
 SETTING_OFF, LAST_ARRIVAL = 9 * 60, 23 * 60 + 59
@@ -50,10 +50,7 @@ class Way:
     mode: Mode
     leaves: int
     arrives: int
-
-    @property
-    def lag(self) -> int:
-        return nights_on_the_way(self.arrives)
+    lag: int = 0
 
     @property
     def is_late(self) -> bool:
@@ -68,7 +65,8 @@ class Way:
         return [slot for slot, (_, end) in HOURS.items() if end <= self.leaves - CHECK_IN * (self.mode == "flight")]
 
     def after(self) -> list[Slot]:
-        free = self.arrives - self.lag * 24 * 60 + WAY_IN * (self.mode == "flight")
+        # By the local clocks a flight west may land before it left.
+        free = max(self.arrives, self.leaves) - self.lag * 24 * 60 + WAY_IN * (self.mode == "flight")
         return [slot for slot, (start, _) in HOURS.items() if start >= free]
 
 
@@ -87,13 +85,14 @@ def _clock(moment: datetime, day: date) -> int:
 class Problem:
     """Options are worked out when first asked for, as most of a big frame is never reached."""
 
-    def __init__(self, trip: Trip, frame: Frame, supply: Supply, taste: Taste, demands: Sequence[Demand]) -> None:
-        self.trip, self.frame, self.supply, self.taste, self.demands = trip, frame, supply, taste, demands
-        self.needs = needs.needs_of(trip, demands)
+    def __init__(self, trip: Trip, frame: Frame, supply: Supply, taste: Taste) -> None:
+        self.trip, self.frame, self.supply, self.taste, self.demands = trip, frame, supply, taste, supply.demands
+        self.needs = needs.needs_of(trip, supply.demands)
         party = trip.search.party
         self.people, self._seats = party.adults + party.children, party.size
         self._named = {each.city for each in trip.destinations}
         self._inside = set(supply.atlas.within(trip.region)) if trip.region else set()
+        self._night_ends = DEAD_OF_NIGHT if trip.counts_nights or trip.travel_only else DAYBREAK
         self._even = (trip.nights[0] if trip.nights else 0) / max(1, frame.count)
         self.ways, self._roads, self.stop = cache(self._ways), cache(self._by_road), cache(self._stop)
         self.stays, self.restaurants, self.sights = cache(self._stays), cache(self._restaurants), cache(self._sights)
@@ -146,13 +145,14 @@ class Problem:
         judged = [judge(offer, self.demands, leg) for offer in offers]
         direct = [each.offer.price for each in judged if not each.broken and not each.offer.stops]
         nonstop = min(direct, key=lambda price: price.amount, default=None)
-        savings = [d for d in self.demands if isinstance(d.wish, StopSaves) and leg in d.legs]
+        savings = {d: StopSaves(d.wish.money, nonstop) for d in self.demands if isinstance(d.wish, StopSaves)}
         for each in judged:
             offer, journey = each.offer, each.offer.journeys[0]
             if price := offer.price.to(self.supply.currency):
-                dear = [d for d in savings if replace(d.wish, nonstop=nonstop).test(offer, [0]) is False]  # type: ignore[call-arg]
+                dear = [d for d, wish in savings.items() if leg in d.legs and wish.test(offer, [0]) is False]
                 broken = frozenset(Need("flight", demand) for demand in (*each.broken, *dear))
-                way = Way(offer, "flight", _clock(journey.departs, day), _clock(journey.arrives, day))
+                leaves, arrives = _clock(journey.departs, day), _clock(journey.arrives, day)
+                way = Way(offer, "flight", leaves, arrives, max(0, (arrives - self._night_ends - 1) // (24 * 60)))
                 hours = 2 + journey.minutes / 60 + journey.stops + 10 * len(each.unconfirmed)
                 options = [*options, self._way(move.origin, move.destination, way, cents(price), hours, broken)]
         if move.origin == HOME and (moving := self.taste.starting(day)):
@@ -166,7 +166,9 @@ class Problem:
         for place, listing in enumerate(listings):
             # Looking up a name that is part of an earlier one finds the wrong place first.
             mistakable = DOUBT * self.taste.hour * (listing.name in seen)
-            regrets.append((5 - (listing.rating or UNRATED) + place / len(listings) / 20) * STAR * usual + mistakable)
+            short = 5 - (listing.rating or UNRATED) + place / len(listings) / 20
+            short += DORMITORY * (isinstance(listing, Stay) and listing.room == "shared")
+            regrets.append((short + short**2 / 2) * STAR * usual + mistakable)
             seen += f"\n{listing.name}"
         return regrets
 
@@ -187,7 +189,7 @@ class Problem:
         for listing, cost, own in zip(listings, costs, self._rated(listings, costs), strict=True):
             met = frozenset(need for need in wanted if needs.satisfies(listing, str(need.value)))
             exact = any(needs.stems(str(n.value)) == needs.stems(label) for n in met for label in needs.labels(listing))
-            own += self.taste.hour * (0 if exact or not wanted else 0.5 if met else 1)
+            own += self.taste.hour * (0 if exact or not wanted else 1 if met else 0.1)
             options.append(replace(self._option(part, self.city(city).name, listing, cost, own), meets=met))
         return options
 

@@ -23,7 +23,7 @@ from agent.wishes.fare import MaxPrice
 SHIFT = timedelta(days=3)
 MOST_OTHER_CITIES = 24
 """Tried in place of those of a trip with several. For a trip to one city, all are tried."""
-GOING = {"flight": "fly", "drive": "drive", "taxi": "take a taxi"}
+GOING: dict[str, str] = {"flight": "fly", "drive": "drive", "taxi": "take a taxi"}
 
 
 def _with_flights(trip: Trip, plan: Plan, demand: Demand, supply: Supply) -> tuple[Trip, str]:

@@ -13,7 +13,7 @@ from agent.planner.problem import NOTHING, Problem
 from agent.planner.routes import Routes
 
 FIRST_BATCH, GROWTH = 3, 6
-CARES = (4, 1, 0.2)
+CARES = (2, 0.5, 0.1)
 """How much regret counts beside money, with a budget to spend. Without one it counts as much."""
 CLOSE_ENOUGH = 0.01
 """The share of a plan's cost within which a well-rated plan is not improved further."""

@@ -10,9 +10,10 @@ from typing import TypeVar
 
 from agent.planner.atlas import atlas_of, km_between
 from agent.planner.needs import flight_search
+from agent.shopping.demands import demands_of, judge
 from agent.shopping.market import Market
 from agent.shopping.shopper import terms_of
-from agent.travel.fares import FareQuery, FareSource, Terms
+from agent.travel.fares import FareQuery, FareSource
 from agent.travel.guide import Allowance, City, Guide, GuideUnavailableError, Listing, Restaurant, Sight, Stay, Visit
 from agent.travel.money import Money
 from agent.travel.offers import Offer
@@ -45,9 +46,9 @@ class Supply:
         self.profile, self.guide, self.now, self.atlas = profile, guide, now, atlas_of(guide)
         self.currency, self.market = profile.currency_for(trip.search), Market(source, now)
         self._trip, self._search = trip, flight_search(trip)
-        self._terms = [terms_of([profile.in_force(self._search, leg)]) for leg in range(len(self._search.legs))]
+        self._wishes = [profile.in_force(self._search, leg) for leg in range(len(self._search.legs))]
+        self.demands = demands_of(self._search, profile)
         self._listings: dict[City, Listings] = {}
-        self._flights: dict[tuple[City, City, date, Terms], Sequence[Offer]] = {}
         self.failures: dict[str, None] = {}
         self.unasked = False
         """Whether a limit kept some flight or city from being looked up."""
@@ -56,11 +57,6 @@ class Supply:
     def trouble(self) -> str | None:
         """Why a source gave no answer."""
         return str(self.market.failure) if self.market.failure else next(iter(self.failures), None)
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether everything that a plan could use has been seen."""
-        return not (self.unasked or self.trouble)
 
     @property
     def cities_left(self) -> int:
@@ -130,16 +126,17 @@ class Supply:
             or km_between(origin, destination) < SHORTEST_FLIGHT_KM
         ):
             return ()
-        terms = self._terms[leg]
-        key = (origin, destination, day, terms)
-        if key not in self._flights:
-            if self.market.calls_left <= 0:
-                self.unasked = True
-                return ()
-            search = self._search
-            cabin = self.profile.cabin_for(search)
-            query = FareQuery(
-                origin.airports, destination.airports, day, None, search.party, cabin, self.currency, terms
-            )
-            self._flights[key] = self.market.offers(query)
-        return self._flights[key]
+        search, wishes = self._search, self._wishes[leg]
+        cabin, terms = self.profile.cabin_for(search), terms_of([wishes])
+        query = FareQuery(origin.airports, destination.airports, day, None, search.party, cabin, self.currency, terms)
+        offers = self._offers(query)
+        is_partial = query in self.market.answers and not self.market.answers[query].complete
+        if is_partial and self.demands and all(judge(offer, self.demands, leg).broken for offer in offers):
+            return [*offers, *self._offers(replace(query, hints=(wishes.without("max_price", "sort"),)))]
+        return offers
+
+    def _offers(self, query: FareQuery) -> list[Offer]:
+        if query in self.market.answers or self.market.calls_left:
+            return self.market.offers(query)
+        self.unasked = True
+        return []

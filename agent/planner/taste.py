@@ -12,8 +12,10 @@ from agent.travel.offers import Offer
 from agent.travel.plan import Plan, Trip
 
 UNRATED = 3.5
-STAR = 0.35
-"""The share of the usual price that one star is worth."""
+STAR = 0.8
+"""The share of the usual price that the fifth star is worth. The others are worth more."""
+DORMITORY = 0.5
+"""The stars that sharing a room takes off."""
 # The rest are in hours of one traveller's time, each worth HOUR.
 HOUR = Money(Decimal(12), "USD")
 DOUBT = 100

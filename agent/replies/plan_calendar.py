@@ -7,7 +7,7 @@ from itertools import groupby
 from agent.replies.ics import Event
 from agent.replies.plan_days import flight_number
 from agent.travel.offers import Offer
-from agent.travel.plan import HOURS, Meal, Outing, Plan
+from agent.travel.plan import Plan
 
 DAY = timedelta(days=1)
 NOT_BOOKED = "Planned by Farebird. This is not a booking."
@@ -23,12 +23,8 @@ def plan_events(plan: Plan) -> Iterator[Event]:
                 yield Event(title, journey.departs, journey.arrives, journey.origin, NOT_BOOKED)
             else:
                 yield Event(f"{travel.mode.title()} {route}", each.date, each.date + DAY, travel.origin.name)
-        visits: list[Meal | Outing] = [*each.meals, *each.outings]
-        if visits:
-            lines = (
-                f"{v.slot.title()}: {v.listing.name}, {v.city.name}"
-                for v in sorted(visits, key=lambda v: HOURS[v.slot])
-            )
+        if visits := each.visits:
+            lines = (f"{v.slot.title()}: {v.listing.name}, {v.city.name}" for v in visits)
             yield Event(
                 f"Day in {visits[-1].city.name}", each.date, each.date + DAY, visits[-1].city.name, "\n".join(lines)
             )

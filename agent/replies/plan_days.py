@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import ceil
 
 from agent.phrases import counted, day, length, listed
-from agent.planner.needs import flight_demands, satisfies, stay_verdicts
+from agent.planner.needs import satisfies, stay_verdicts
 from agent.planner.supply import Supply
 from agent.planner.taste import parts_of
 from agent.replies.buttons import Button
@@ -49,7 +49,7 @@ def _travel(travel: Travel, plan: Plan, trip: Trip, supply: Supply) -> str:
         )
         return f"{head}: {', '.join([*(fact for fact in facts if isinstance(fact, str)), price])}"
     journey, leg = by.journeys[0], 0 if travel.origin == trip.origin else 2 if travel.destination == trip.origin else 1
-    shown, doubts = row(journey), judge(by, flight_demands(trip, supply.profile), leg).unconfirmed
+    shown, doubts = row(journey), judge(by, supply.demands, leg).unconfirmed
     stops = shown.stops if all(each.airport for each in journey.layovers) else counted(journey.stops, "stop")
     facts = [
         " ".join(filter(None, [shown.airlines, flight_number(journey)])),
@@ -81,7 +81,7 @@ def _night(night: Night, trip: Trip, currency: str) -> str:
 
 
 def _lines(each: Day, plan: Plan, trip: Trip, supply: Supply) -> list[str]:
-    visits: list[Meal | Outing] = [*each.meals, *each.outings]
+    visits = each.visits
     timed = [(HOURS[visit.slot][0], _visit(visit, each, trip, plan.currency)) for visit in visits]
     if each.travel:
         # By the local clocks a flight west may land before it left.

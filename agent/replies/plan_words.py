@@ -6,6 +6,7 @@ from datetime import date
 from agent.phrases import counted, day, listed
 from agent.planner.frame import nights_needed
 from agent.planner.needs import ROOMS, Need, transport_words
+from agent.planner.outcome import Outcome
 from agent.planner.supply import Supply
 from agent.replies.summary import CABINS, QUESTIONS, filter_words, party_words
 from agent.shopping.demands import Demand
@@ -105,55 +106,48 @@ def nothing_else(part: str, cheaper: bool) -> str:
     return f"I found no {'cheaper' if cheaper else 'other'} {PART_NAMES.get(part, part)} to fit your wishes."
 
 
-def about_the_search(trip: Trip, supply: Supply, *, is_minimum: bool) -> list[str]:
+def about_the_search(outcome: Outcome, supply: Supply) -> list[str]:
     """How far "cheapest" can be trusted, and what could not be asked."""
     lines = [f"I couldn't check everything: {supply.trouble}."] * bool(supply.trouble)
-    if is_minimum and supply.is_whole:
+    if outcome.is_minimum and outcome.is_whole:
         lines.append("No plan that meets your wishes costs less.")
-    elif is_minimum:
-        lines.append(
-            "That is the cheapest of the days and routes that I could check. Narrow them, and I can check all."
-        )
+    elif outcome.is_minimum:
+        lines.append("That is the cheapest of the days and routes that I could check.")
+    elif outcome.timed_out:
+        lines.append("That is the cheapest that I found in the time I have, and there may be a cheaper one.")
     return lines
 
 
-def _obstacle(trip: Trip, supply: Supply) -> str:
-    """For a trip that is impossible whatever the wishes."""
-    origin, count = trip.origin.name if trip.origin else "", trip.city_count
-    if trip.nights and trip.nights[1] < count:
-        return (
-            f"{counted(trip.nights[1], 'night')} won't stretch to {counted(count, 'city', 'cities')}: each needs one."
-        )
-    if trip.region and len(inside := supply.atlas.within(trip.region)) < count - len(trip.destinations):
-        return f"I know {counted(len(inside), 'city', 'cities')} in {trip.region.name}, not {count}."
-    named = [each.city for each in trip.destinations if not trip.travel_only]
-    if bare := [city.name for city in named if not supply.listings(city).stays]:
-        return f"I know of nowhere to stay in {listed(bare, 'or')}."
-    stays = "" if trip.travel_only else ", with a stay for that many nights"
-    return f"I found no way from {origin} to {_places(trip)} and back on those days{stays}."
-
-
-def no_plan(trip: Trip, clash: Sequence[Need] | None, has_repairs: bool, timed_out: bool, supply: Supply) -> list[str]:
-    if clash is None:
-        if supply.trouble:
-            return [f'I couldn\'t check everything: {supply.trouble}. Your trip is saved; say "try again".']
-        return ["I ran out of time before finding a plan, but there may well be one. Try fewer cities or exact dates."]
-    wishes = list(
-        dict.fromkeys(need_words(need, trip, supply.currency) for need in clash if need.kind != "destination")
-    )
+def _why_not(trip: Trip, outcome: Outcome, supply: Supply) -> str:
+    clash = (need for need in outcome.clash or () if need.kind != "destination")
+    wishes = list(dict.fromkeys(need_words(need, trip, supply.currency) for need in clash))
     least, most = nights_needed(trip)
-    if not wishes:
-        why = _obstacle(trip, supply)
-    elif trip.nights and (most < trip.nights[0] or least > trip.nights[1] >= trip.city_count):
-        why = f"The nights in each city don't add up to the trip's {_nights(trip.nights)}."
-    else:
-        checked = "" if supply.is_whole else " that I could check"
-        why = f"No plan{checked} has {listed(wishes)}{' together' * (len(wishes) > 1)}."
-    if has_repairs:
+    if trip.nights and trip.nights[1] < trip.city_count:
+        cities = counted(trip.city_count, "city", "cities")
+        return f"{counted(trip.nights[1], 'night')} won't do for {cities}: each needs a night."
+    if trip.nights and (most < trip.nights[0] or least > trip.nights[1]):
+        return f"The nights in each city don't add up to the trip's {_nights(trip.nights)}."
+    checked = "" if outcome.is_whole else " that I could check"
+    if wishes:
+        return f"No plan{checked} has {listed(wishes)}{' together' * (len(wishes) > 1)}."
+    if trip.region and len(inside := supply.atlas.within(trip.region)) < trip.city_count - len(trip.destinations):
+        return f"I know {counted(len(inside), 'city', 'cities')} in {trip.region.name}, not {trip.city_count}."
+    stays = "" if trip.travel_only else ", with somewhere to stay for those nights"
+    return f"No route{checked} goes to {_places(trip)} and back on those days{stays}."
+
+
+def no_plan(trip: Trip, outcome: Outcome, supply: Supply, *, has_refused: bool) -> list[str]:
+    """Only what was proven is called impossible."""
+    if outcome.clash is None and supply.trouble:
+        return [f'I couldn\'t check everything: {supply.trouble}. Your trip is saved; say "search again".']
+    if outcome.clash is None:
+        return ["I ran out of time before finding a plan, but there may well be one. Try fewer cities or exact dates."]
+    why = _why_not(trip, outcome, supply)
+    if outcome.repairs:
         return [f"{why} What would work:"]
-    return [why, *["I ran out of time looking for a change that works. What could give?"] * timed_out]
-
-
-def beyond_repair(trip: Trip, declined: bool) -> str:
-    within = " without touching what you've ruled out" if trip.fixed or declined else ""
-    return f"No change that I can offer would repair it{within}. Tell me what could give, or start over."
+    if outcome.timed_out:
+        return [why, "I ran out of time looking for a change that works. What could give?"]
+    if not outcome.is_whole:
+        return [why, "I can only look up so many fares at once, so there may be one. Try fewer cities or exact dates."]
+    within = " without touching what you've ruled out" * has_refused
+    return [why, f"No change that I can offer would repair it{within}. Tell me what could give, or start over."]

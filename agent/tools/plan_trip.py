@@ -10,9 +10,11 @@ from agent.tools.plan_places import city_at, edit_places, leave_out
 from agent.tools.plan_wishes import GROUND, edit_plan_wishes
 from agent.tools.trip import DATES
 from agent.tools.turn import Turn
-from agent.travel.plan import Destination, Plan, Planning, Trip
+from agent.travel.plan import Destination, Plan, Planning, Region, Trip
 from agent.travel.search import Leg, Search
 from agent.understanding.calls import Call
+from agent.world.airports import airports
+from agent.world.destinations import in_one_area
 
 PARTS = {"room": "hotel", "rules": "hotel", "airlines": "transport", "stops": "transport", "time": "transport"}
 """The part of a plan that each of the other words for one belongs to."""
@@ -20,17 +22,28 @@ MOST_PASSED = 200
 BY_ROAD = ("drive", "taxi")
 
 
-def _from_search(search: Search, atlas: Atlas) -> Trip:
-    """The whole trip around the flights in hand. Their price limit is not its budget."""
-    outward = search.legs[: len(search.legs) - search.returns]
-    cities = dict.fromkeys(filter(None, (city_at(atlas, leg.destinations) for leg in outward)))
+def _region_of(codes: Sequence[str], atlas: Atlas) -> Region | None:
+    """The state or country that a search's airports stand for, where they are not one city's."""
+    if not codes or in_one_area(codes):
+        return None
+    areas = ({getattr(airports()[code], kind) for code in codes} for kind in ("region", "country"))
+    return next((atlas.region(names.pop()) for names in areas if len(names) == 1), None)
+
+
+def _from_search(turn: Turn, search: Search, atlas: Atlas) -> Trip:
+    """The whole trip around the flights in hand. A limit that has been applied to fares is not its budget."""
+    outward, region = search.legs[: len(search.legs) - search.returns], _region_of(search.legs[0].destinations, atlas)
+    cities = dict.fromkeys(filter(None, (city_at(atlas, leg.destinations) for leg in outward if not region)))
     first, last = search.legs[0], search.legs[-1] if search.returns else Leg()
     legs = tuple(leg.but(origins=(), destinations=()) for leg in (first, last))
-    wishes = search.filters.without("max_price", "sort")
+    if search.filters.max_price and not search.missing:
+        turn.say("Your price limit was for the flights. Tell me a budget for the whole trip, if you have one.")
+        search = search.but(filters=search.filters.without("max_price"), price_each=None)
     return Trip(
         origin=city_at(atlas, first.origins),
         destinations=tuple(Destination(city=city) for city in cities),
-        search=search.but(legs=legs, returns=True, filters=wishes, price_each=None, anywhere=False),
+        region=region,
+        search=search.but(legs=legs, returns=True, anywhere=False),
     )
 
 
@@ -40,7 +53,9 @@ def starting_point(turn: Turn, calls: Sequence[Call], atlas: Atlas) -> Planning:
     goes_somewhere = verbs & {"To", "Visit"} and not verbs & {"Keep", "Old"}
     if turn.planning and not (goes_somewhere and "Plan" in verbs and "to" not in turn.planning.trip.missing):
         return turn.planning
-    return Planning(trip=_from_search(turn.search, atlas) if turn.search and not goes_somewhere else Trip())
+    if turn.search and not turn.planning and ("to" in turn.search.missing or not goes_somewhere):
+        return Planning(trip=_from_search(turn, turn.search, atlas))
+    return Planning()
 
 
 def parts_named(calls: Sequence[Call], verb: str) -> list[str]:
@@ -79,6 +94,8 @@ def edit_plan(turn: Turn, planning: Planning, calls: Sequence[Call], atlas: Atla
     trip, calls = leave_out(turn, trip, calls, atlas, plan)
     trip = edit_plan_dates(turn, trip, calls, atlas, plan)
     trip = _scope(edit_plan_wishes(turn, trip, calls), calls, planning is not turn.planning)
+    if trip.region and not trip.count and 0 < (known := len(atlas.within(trip.region))) < trip.city_count:
+        trip = trip.but(count=known)
     if any(call.verb == "Single" for call in calls):
         turn.say("A plan ends back where it starts. For one way, ask me for flights.")
     return _replacing(trip.but(search=in_order(turn, trip.search)), calls, plan)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from agent.account import Choice
 from agent.planner.atlas import atlas_of
 from agent.planner.clock import Clock
+from agent.planner.outcome import Brief
 from agent.planner.supply import Supply
 from agent.planner.taste import parts_of
 from agent.replies import plan_days, plan_words
@@ -82,7 +83,7 @@ def _is_only_richer(before: Trip, after: Trip) -> bool:
 
 
 def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply, findings: Findings) -> Planning:
-    from agent.planner.planner import Brief, plan_trip  # Z3 is slow to import, and most turns do not need it.
+    from agent.planner.planner import plan_trip  # Z3 is slow to import, and most turns do not need it.
 
     trip, earlier, verbs = planning.trip, planning.earlier, {call.verb for call in calls}
     cheaper = parts_named(calls, "Cheaper")
@@ -95,11 +96,9 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
         for part in (*cheaper, *parts_named(calls, "Replace")):
             if earlier and part in parts_of(plan) and parts_of(plan)[part] == parts_of(earlier)[part]:
                 turn.say(plan_words.nothing_else(part, part in cheaper))
-        findings.closing += plan_words.about_the_search(trip, supply, is_minimum=outcome.is_minimum)
+        findings.closing += plan_words.about_the_search(outcome, supply)
         return Planning(trip=trip, plan=plan)
-    findings.closing += plan_words.no_plan(trip, outcome.clash, bool(outcome.repairs), outcome.timed_out, supply)
-    if outcome.clash is not None and not (outcome.repairs or outcome.timed_out):
-        findings.closing.append(plan_words.beyond_repair(trip, bool(planning.declined)))
+    findings.closing += plan_words.no_plan(trip, outcome, supply, has_refused=bool(trip.fixed or planning.declined))
     for number, repair in enumerate(outcome.repairs, 1):
         findings.closing.append(f"{number}. {repair.text}" if len(outcome.repairs) > 1 else f"{repair.text}.")
         findings.repairs.append(Choice(text=repair.text, search=repair.trip.search, changes=repair.changes))
@@ -127,7 +126,9 @@ def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply, findings: Findings
 def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> Findings | None:
     """None where the turn is not about a whole trip."""
     came_back = "undo" in turn.tools and turn.planning and turn.planning != turn.before.planning
-    if not (calls or came_back):
+    new_profile = bool({"remember", "forget"} & set(turn.tools))
+    follows_profile = new_profile and turn.planning and turn.before.focus == "plan" and not turn.on_home_page
+    if not (calls or came_back or follows_profile):
         return None
     turn.ran("plan_trip")
     if turn.planning and turn.planning.plan:
@@ -142,7 +143,7 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
         return findings
     planning = _answered(turn, before, calls)
     trip = edit_plan(turn, planning, calls, atlas)
-    if trip != planning.trip or verbs & {"Cheaper", "Replace"} or "remember" in turn.tools or "forget" in turn.tools:
+    if trip != planning.trip or verbs & {"Cheaper", "Replace"} or new_profile:
         earlier = None if _is_only_richer(planning.trip, trip) and planning.plan else planning.plan or planning.earlier
         is_refusal = trip.but(fixed=()) == planning.trip.but(fixed=())
         planning = Planning(trip=trip, earlier=earlier, declined=planning.declined if is_refusal else ())

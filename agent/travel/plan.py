@@ -29,7 +29,9 @@ CHECK_IN = 120
 WAY_IN = 60
 """Minutes kept free after a landing."""
 DAYBREAK = 7 * 60
-"""Whoever lands by then needs a bed for the night that is ending."""
+"""Whoever lands by then gets a bed for the night that is ending."""
+DEAD_OF_NIGHT = 3 * 60
+"""Where nights are counted, one only counts for whoever lands by then."""
 
 MAX_CITIES = 6
 MAX_NIGHTS = 30
@@ -97,6 +99,10 @@ class Trip(Value):
         usual = 1 if not self.nights else min(3, max(1, self.nights[0] // 2))
         return max(len(self.destinations), self.count or usual)
 
+    @property
+    def counts_nights(self) -> bool:
+        return bool(self.nights_each or any(each.nights for each in self.destinations))
+
     def nights_in(self, city: City) -> Range | None:
         return next((each.nights for each in self.destinations if each.city == city), None) or self.nights_each
 
@@ -122,6 +128,8 @@ class Travel(Value):
     leaves: int
     arrives: int
     """Both in minutes after the midnight before leaving, by the local clocks."""
+    lag: int = 0
+    """The nights spent on the way."""
 
     @property
     def mode(self) -> Mode:
@@ -159,6 +167,12 @@ class Day(Value):
     """The party's flat cost of meals, in a city with no restaurants listed."""
 
     @property
+    def visits(self) -> list[Meal | Outing]:
+        """In the order of the day."""
+        visits: list[Meal | Outing] = [*self.meals, *self.outings]
+        return sorted(visits, key=lambda visit: HOURS[visit.slot])
+
+    @property
     def cost(self) -> Decimal:
         parts = (self.travel, *self.meals, *self.outings, self.night)
         return sum((part.cost for part in parts if part), self.allowance.amount if self.allowance else Decimal())
@@ -184,11 +198,7 @@ class Plan(Value):
         """Those spent there, and not on the way."""
         day, travel = next((day, t) for day in self.days if (t := day.travel) and t.destination == city)
         leaving = next(day.date for day in self.days if day.travel and day.travel.origin == city)
-        return (leaving - day.date).days - nights_on_the_way(travel.arrives)
-
-
-def nights_on_the_way(arrives: int) -> int:
-    return max(0, (arrives - DAYBREAK - 1) // (24 * 60))
+        return (leaving - day.date).days - travel.lag
 
 
 class Repair(Value):
