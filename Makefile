@@ -23,7 +23,7 @@ lint: .venv/installed
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint requirements.lock --editable '.[dev]'
+	$(BIN)/pip install --constraint requirements.lock --editable '.[dev,voice]'
 	touch $@
 
 lock: .venv/installed

@@ -10,7 +10,7 @@ import typer
 
 from agent.agent import Agent
 from agent.exchange import Request
-from benchmarks.kills import CITIES
+from benchmarks.crowd import CITIES
 from benchmarks.served import Served, served
 from bot.settings import Settings
 from bot.sources import build_sources

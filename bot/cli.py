@@ -22,6 +22,8 @@ app = typer.Typer(
 )
 model = typer.Typer(help="The language model.", no_args_is_help=True)
 watches = typer.Typer(help="Fare watches.", no_args_is_help=True)
+db = typer.Typer(help="The database.", no_args_is_help=True)
+app.add_typer(db, name="db")
 app.add_typer(model, name="model")
 app.add_typer(watches, name="watches")
 
@@ -37,12 +39,11 @@ class Role(StrEnum):
 
 
 @contextmanager
-def _starting(**options: object) -> Iterator["Settings"]:
-    """Reads the settings under the options given, and turns what can go wrong at the start into one line each."""
-    # Modules and tables live as long as the process, so the collector would only walk them again and again.
-    gc.disable()
+def _settings(**options: object) -> Iterator["Settings"]:
+    """Reads the settings under the options given, and turns what a user can mend into one line each."""
     from pydantic import ValidationError
 
+    from adapters.guides.catalog.errors import CatalogError
     from adapters.models.files import ModelError
     from bot.settings import Settings
     from bot.sources import SourceError
@@ -55,8 +56,16 @@ def _starting(**options: object) -> Iterator["Settings"]:
         sys.exit(
             "\n".join(f"FAREBIRD_{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors())
         )
-    except (DatabaseError, ModelError, SourceError) as error:
+    except (CatalogError, DatabaseError, ModelError, SourceError) as error:
         sys.exit(str(error))
+
+
+@contextmanager
+def _starting(**options: object) -> Iterator["Settings"]:
+    # Modules and tables live as long as the process, so the collector would only walk them again and again.
+    gc.disable()
+    with _settings(**options) as settings:
+        yield settings
     gc.freeze()
     gc.enable()
 
@@ -64,9 +73,10 @@ def _starting(**options: object) -> Iterator["Settings"]:
 @app.command()
 def init() -> None:
     """Get the chat tokens, check them and write .env."""
-    from bot.init import run
+    with _settings():
+        from bot.init import run
 
-    run()
+        run()
 
 
 @app.command()
@@ -100,9 +110,8 @@ def chat(
         sources = build_sources(settings, engine, demo=demo)
         agent = build_agent(settings, engine, sources, demo=demo)
     if json:
-        from adapters.voice.transcriber import Transcriber
-
         from adapters.chat.json_lines import JsonLines
+        from adapters.voice.transcriber import Transcriber
         from bot.ticks import Ticker
 
         ticker = Ticker(engine, sources.watches)
@@ -113,6 +122,39 @@ def chat(
         from adapters.chat import terminal
 
         terminal.chat(agent, user, clock)
+
+
+@app.command()
+def doctor(demo: Demo = False, database: Database = None, catalog: Catalog = None) -> None:
+    """Check the settings, database, model, tokens and sources, and say how to mend what fails."""
+    with _starting(database_url=database, catalog=catalog) as settings:
+        from bot.doctor import run
+    if not run(settings, demo=demo):
+        raise typer.Exit(1)
+
+
+@db.command()
+def backup(file: Annotated[Path, typer.Argument(help="A new file.")], database: Database = None) -> None:
+    """Write the database, SQLite or PostgreSQL, to one SQLite file. The bot may be running."""
+    with _settings(database_url=database) as settings:
+        from storage.backup import back_up
+
+        back_up(settings.database_url, file)
+    typer.echo(f"Backed up to {file}, which only you can read.")
+
+
+@db.command()
+def copy(
+    target: Annotated[str, typer.Argument(help="The address of an empty database, such as postgresql://host/name.")],
+    database: Database = None,
+) -> None:
+    """Copy everything to another database, to move to PostgreSQL or to restore a backup. Stop the bot first."""
+    with _settings(database_url=database) as settings:
+        from storage.backup import copy_database
+
+        counts = copy_database(settings.database_url, target)
+    typer.echo("\n".join(f"{rows:>9,}  {table}" for table, rows in counts.items()))
+    typer.echo("Copied. Set FAREBIRD_DATABASE_URL to the new database, and start the bot again.")
 
 
 @watches.command("run")
@@ -132,9 +174,17 @@ def run_watches(demo: Demo = False, database: Database = None) -> None:
 
 
 @model.command()
-def prepare() -> None:
+def prepare(voice: Annotated[bool, typer.Option("--voice", help="Also the one for voice notes.")] = False) -> None:
     """Download and build the model unless it is cached, and print its path."""
     with _starting() as settings:
         from bot.wiring import model_file
 
         typer.echo(model_file(settings))
+    if voice:
+        from adapters.voice.errors import VoiceError
+        from adapters.voice.transcriber import Transcriber
+
+        try:
+            Transcriber(settings.whisper_model, settings.cache_dir, settings.threads).warm()
+        except VoiceError as error:
+            sys.exit(f"Could not prepare the model for voice notes. Users would be told: {error}")

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import logging
 import signal
 import sys
 from collections.abc import Collection
@@ -15,6 +14,9 @@ from sqlalchemy import Engine
 from adapters.chat.platform import SetupError
 from adapters.guides.catalog.errors import CatalogError
 from adapters.models.files import ModelError
+from bot.health import reporting
+from bot.logs import Redactor, start_logging
+from bot.metrics import PROVIDER_ERRORS
 from bot.serving.platforms import build_platforms
 from bot.serving.schedule import Schedule
 from bot.serving.service import Service
@@ -49,7 +51,11 @@ async def _serve(settings: Settings, roles: Collection[str], demo: bool) -> None
         for role in roles if engine.dialect.name == "sqlite" else ():
             stack.callback(_sole_holder(engine, role).release)
         stack.callback(engine.dispose)
-        service, sources = Service(settings, engine, platforms), build_sources(settings, engine, demo=demo)
+        sources = build_sources(settings, engine, demo=demo, on_failure=lambda name: PROVIDER_ERRORS.labels(name).inc())
+        for source in sources.each:
+            # A counter that first appears at 1 shows no increase.
+            PROVIDER_ERRORS.labels(source.name)
+        service = Service(settings, engine, platforms)
         stack.push_async_callback(service.close)
         await service.open()
         agent = build_agent(settings, engine, sources, demo=demo, isolated=True) if "worker" in roles else None
@@ -59,6 +65,7 @@ async def _serve(settings: Settings, roles: Collection[str], demo: bool) -> None
         stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await stack.enter_async_context(reporting(settings, service, stop, works=agent is not None))
         if "scheduler" in roles:
             (schedule := Schedule(engine, sources)).start()
             stack.push_async_callback(asyncio.to_thread, schedule.stop)
@@ -67,14 +74,11 @@ async def _serve(settings: Settings, roles: Collection[str], demo: bool) -> None
 
 def run(settings: Settings, *, demo: bool, roles: Collection[str] = ()) -> None:
     """Blocks until SIGTERM or Ctrl-C. With no `roles` it takes them all."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", force=True)
-    # Only our own loggers: at lower levels the libraries write out addresses with tokens, and messages.
-    for package in ("adapters", "agent", "bot", "storage"):
-        logging.getLogger(package).setLevel(settings.log_level.upper())
+    start_logging(settings)
     problem = None
     try:
         asyncio.run(_serve(settings, set(roles or ROLES), demo))
     except* (SetupError, DatabaseError, ModelError, SourceError, CatalogError) as errors:
         problem = str(errors.exceptions[0])
     if problem:
-        sys.exit(problem)
+        sys.exit(Redactor(settings)(problem))

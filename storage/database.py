@@ -1,11 +1,14 @@
 """Opens the database, and brings its schema up to date."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection as SqliteConnection
 
-from sqlalchemy import Connection, Engine, create_engine, event, exc, func, inspect, make_url, select, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, inspect, make_url, select, text
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+REVISIONS = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 """What a restart, a full disk or a held lock raises. The same statement may work later."""
 
@@ -41,8 +44,18 @@ def _tune_sqlite(connection: SqliteConnection, _: object) -> None:
     )
 
 
-def _engine(address: str) -> Engine:
-    url = make_url(address)
+def parse_address(address: str) -> URL:
+    """Its error quotes nothing, as any part of a misread address may be the password."""
+    with suppress(exc.ArgumentError, ValueError):
+        if "@" not in ((url := make_url(address)).host or ""):
+            return url
+    raise DatabaseError(
+        "Could not open the database: its address must be like sqlite:////path/to/file or "
+        "postgresql://user:password@host/name, with %40 for an @ in the password."
+    )
+
+
+def _engine(url: URL) -> Engine:
     if url.get_backend_name() in ("postgresql", "postgres"):
         url = url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL, **url.query})
         return create_engine(url, hide_parameters=True, pool_pre_ping=True, pool_size=10, max_overflow=5)
@@ -56,28 +69,42 @@ def _engine(address: str) -> Engine:
     return engine
 
 
-def _migrate(connection: Connection) -> None:
-    known = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/*.py"))
-    lock(connection, "migrations")
+@contextmanager
+def engine_for(url: URL) -> Iterator[Engine]:
+    """For the database as it is, with no migration."""
+    engine = _engine(url)
+    try:
+        yield engine
+    finally:
+        engine.dispose()
+
+
+def revision_of(connection: Connection) -> str | None:
+    """None for a new database. Raises DatabaseError for one that is newer than this release."""
     versioned = inspect(connection).has_table("alembic_version")
-    current = connection.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
-    if current and current not in known:
+    current: str | None = connection.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
+    if current and current not in REVISIONS:
         raise DatabaseError("This database was written by a newer Farebird. Upgrade Farebird to open it.")
-    if current != known[-1]:
+    return current
+
+
+def migrate(connection: Connection, revision: str = REVISIONS[-1]) -> None:
+    lock(connection, "migrations")
+    if revision_of(connection) != revision:
         # Slow to import, and most starts have nothing to migrate.
         from alembic import command
         from alembic.config import Config
 
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        command.upgrade(config, "head")
+        command.upgrade(config, revision)
 
 
 def open_database(address: str) -> Engine:
     try:
-        engine = _engine(address)
+        engine = _engine(parse_address(address))
         with engine.begin() as connection:
-            _migrate(connection)
+            migrate(connection)
     except (exc.SQLAlchemyError, OSError, ImportError) as error:
         raise DatabaseError(f"Could not open the database: {getattr(error, 'orig', error)}") from error
     return engine

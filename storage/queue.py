@@ -23,6 +23,7 @@ class Job:
     placeholder: str | None
     tries: int
     """This one included."""
+    created: datetime
 
 
 class Depth(NamedTuple):
@@ -55,7 +56,7 @@ class Queue:
             update(table)
             .where(table.id.in_(select(heads.c.id)))
             .values(holder=bindparam("claimant"), due=bindparam("until"), tries=table.tries + 1)
-            .returning(table.id, table.holder, table.lane, table.body, table.placeholder, table.tries)
+            .returning(table.id, table.holder, table.lane, table.body, table.placeholder, table.tries, table.created)
         )
         self._finish = delete(table).where(table.id == bindparam("id"), table.holder == bindparam("holder"))
 

@@ -19,13 +19,15 @@ class ServerTranslator:
         self._client = httpx.Client(base_url=url, timeout=httpx.Timeout(60, connect=3))
 
     def _post(self, path: str, **body: object) -> dict[str, Any]:
-        """A connection that breaks in mid-request is not "unavailable": this very message may be what broke it."""
+        """A completion that breaks off is not "unavailable": this very message may be what broke it."""
         try:
             response = self._client.post(path, json=body)
-        except (httpx.ConnectError, httpx.ConnectTimeout):
+        except httpx.TransportError as error:
+            if path == "completion" and not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+                raise
             raise ModelUnavailableError(UNREACHABLE) from None
-        if response.status_code == httpx.codes.SERVICE_UNAVAILABLE:
-            raise ModelUnavailableError("llama-server is not ready yet")
+        if response.status_code == httpx.codes.SERVICE_UNAVAILABLE or (path == "tokenize" and response.is_error):
+            raise ModelUnavailableError("llama-server is not ready")
         if response.status_code == httpx.codes.BAD_REQUEST and "exceed_context_size" in response.text:
             raise TooLongError
         answer: dict[str, Any] = response.raise_for_status().json()

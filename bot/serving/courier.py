@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from adapters.chat.platform import Platform, RejectedError, TryLaterError, UnreachableError
 from adapters.pictures import draw
 from agent.replies.reply import Reply
+from bot.metrics import SENDS, TURN_SECONDS
 from bot.serving.limits import Pace
 from bot.serving.store import Store
 from storage.outbox import Part, enqueue
@@ -56,24 +57,26 @@ class Courier:
             return await self._store.write(partial(OUTBOX.release, job=job, seconds=seconds, tries=job.tries - 1))
         await asyncio.sleep(self._pace.book(part.address))
         try:
-            await self._send(part, None if part.asked_in else job.placeholder)
+            with TURN_SECONDS.labels("send").time():
+                await self._send(part, None if part.asked_in else job.placeholder)
         except TryLaterError as error:
             if error.seconds:
                 self._pace.hold(part.address, error.seconds)
             backoff = min(FIRST_WAIT_SECONDS * 2 ** min(job.tries, 10), LONGEST_WAIT_SECONDS) * random.uniform(0.5, 1)
             log.warning("Reply %d waits %.1f s for %s", job.id, error.seconds or backoff, part.address.platform)
-            outcome = partial(OUTBOX.release, job=job, seconds=error.seconds or backoff)
+            ending, outcome = "put_off", partial(OUTBOX.release, job=job, seconds=error.seconds or backoff)
         except UnreachableError:
             log.info("Reply %d is for a chat that is closed to us", job.id)
-            outcome = partial(_close, job=job, part=part, is_reachable=False)
+            ending, outcome = "unreachable", partial(_close, job=job, part=part, is_reachable=False)
         except RejectedError as error:
             log.error("Reply %d was rejected by %s: %s", job.id, part.address.platform, error)
-            outcome = partial(_after_rejection, job=job, part=part)
+            ending, outcome = "rejected", partial(_after_rejection, job=job, part=part)
         except Exception:
             log.exception("Reply %d could not be drawn", job.id)
-            outcome = partial(_after_rejection, job=job, part=part)
+            ending, outcome = "failed", partial(_after_rejection, job=job, part=part)
         else:
-            outcome = partial(_close, job=job, part=part)
+            ending, outcome = "sent", partial(_close, job=job, part=part)
+        SENDS.labels(part.address.platform, ending).inc()
         return await self._store.write(outcome)
 
     async def _send(self, part: Part, placeholder: str | None) -> None:

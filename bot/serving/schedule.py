@@ -7,6 +7,7 @@ from threading import Event
 from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy import Engine
 
+from bot.metrics import ALERTS
 from bot.sources import Sources
 from bot.ticks import TICK_SECONDS, Ticker
 from bot.wiring import clock
@@ -36,7 +37,7 @@ class Schedule:
         self._scheduler.shutdown()
 
     def _tick(self) -> None:
-        self._ticker.serve(clock, self._stopping)
+        ALERTS.inc(self._ticker.serve(clock, self._stopping))
 
     def _prune(self) -> None:
         prune(self._engine, clock())

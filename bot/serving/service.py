@@ -29,29 +29,29 @@ log = logging.getLogger(__name__)
 
 class Service:
     def __init__(self, settings: Settings, engine: Engine, platforms: Sequence[Platform]) -> None:
-        self._settings, self._store, self._platforms = settings, Store(engine), platforms
+        self._settings, self.store, self.platforms = settings, Store(engine), platforms
         self.opened: dict[str, Platform] = {}
         """One that cannot be reached at the start joins later, and holds up no other."""
         self._handles: dict[str, str] = {}
 
     async def open(self) -> None:
         """Raises SetupError for a wrong token."""
-        for platform in self._platforms:
+        for platform in self.platforms:
             await self._open(platform)
 
     async def close(self) -> None:
-        for platform in self._platforms:
+        for platform in self.platforms:
             await platform.close()
 
     async def run(self, stop: asyncio.Event, *, listens: bool, agent: Agent | None) -> None:
         """With an agent it is a worker."""
-        gateway = Gateway(self._settings, self._store, self.opened, self._handles) if listens else None
+        gateway = Gateway(self._settings, self.store, self.opened, self._handles) if listens else None
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(self._attend(platform, gateway)) for platform in self._platforms]
+            tasks = [group.create_task(self._attend(platform, gateway)) for platform in self.platforms]
             if agent:
                 group.create_task(self._work(stop, agent))
-            if agent and self._store.is_shared:
-                tasks.append(group.create_task(hear(self._store.engine, self._store.wake)))
+            if agent and self.store.is_shared:
+                tasks.append(group.create_task(hear(self.store.engine, self.store.wake)))
             await stop.wait()
             for task in tasks:
                 task.cancel()
@@ -72,13 +72,13 @@ class Service:
             return
         handle = self._handles[platform.name]
         is_private = platform.name == "telegram" and not self._settings.telegram_open
-        if is_private and (notice := await self._store.write(lambda db: pairing_notice(db, handle))):
+        if is_private and (notice := await self.store.write(lambda db: pairing_notice(db, handle))):
             print(notice, flush=True)
         log.info("Listening on %s as @%s", platform.name.title(), handle)
         await platform.listen(gateway.accept)
 
     async def _work(self, stop: asyncio.Event, agent: Agent) -> None:
-        settings, store, pace = self._settings, self._store, Pace()
+        settings, store, pace = self._settings, self.store, Pace()
         reader = Reader(store, Transcriber(settings.whisper_model, settings.cache_dir, settings.threads))
         worker = Worker(store, self.opened, pace, agent, reader, log_messages=settings.log_messages)
         courier = Courier(store, self.opened, pace)

@@ -2,16 +2,20 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic
 from typing import TypeVar
 
 from sqlalchemy import Connection, Engine
 
+from bot.metrics import DATABASE_ERRORS
 from storage.database import OUTAGES, reading
 from storage.queue import INBOX, OUTBOX
 
 RETRY_SECONDS = 1
+UNWELL_SECONDS = 5
 POSTGRESQL_WRITERS = 4
 
 T = TypeVar("T")
@@ -29,7 +33,12 @@ class Store:
         self._writers = ThreadPoolExecutor(2 * POSTGRESQL_WRITERS if self.is_shared else 1, "write")
         self._line = asyncio.Semaphore(POSTGRESQL_WRITERS if self.is_shared else 1)
         self._readers = ThreadPoolExecutor(2, "read")
-        self._is_down = False
+        self._failed = -math.inf
+
+    @property
+    def has_just_failed(self) -> bool:
+        """A write that changes nothing works even on a full disk, so one success is no sign of health."""
+        return monotonic() - self._failed < UNWELL_SECONDS
 
     def wake(self, queue: str) -> None:
         self.news[queue].set()
@@ -48,19 +57,20 @@ class Store:
             with self.engine.begin() as connection:
                 return work(connection)
 
-        return await asyncio.wrap_future(self._writers.submit(run))
+        try:
+            return await asyncio.wrap_future(self._writers.submit(run))
+        except OUTAGES as error:
+            if not self.has_just_failed:
+                log.error("Waiting for the database: %s", getattr(error, "orig", error))
+            self._failed = monotonic()
+            DATABASE_ERRORS.inc()
+            raise
 
     async def write(self, work: Work[T]) -> T:
         """Waits out a restart or a full disk. A commit can work and still raise, so `work` must bear repeating."""
         while True:
             try:
                 async with self._line:
-                    result = await self.write_now(work)
-            except OUTAGES as error:
-                if not self._is_down:
-                    log.error("Waiting for the database: %s", getattr(error, "orig", error))
-                self._is_down = True
+                    return await self.write_now(work)
+            except OUTAGES:
                 await asyncio.sleep(RETRY_SECONDS)
-            else:
-                self._is_down = False
-                return result

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 
 from sqlalchemy import Connection
@@ -15,6 +16,7 @@ from agent.account import Account
 from agent.agent import Agent
 from agent.exchange import Answer
 from agent.understanding.translator import ModelUnavailableError
+from bot.metrics import TURN_SECONDS, TURNS
 from bot.serving.access import link_lines
 from bot.serving.limits import Pace
 from bot.serving.progress import Progress
@@ -115,6 +117,7 @@ class Worker:
         if message.event in ("blocked", "unblocked"):
             return await write(lambda db: _note_block(db, job, message))
         progress = Progress(self._store, self._pace, self._platforms[message.address.platform], message.address, job)
+        TURN_SECONDS.labels("wait").observe(max(0, (datetime.now(UTC) - job.created).total_seconds()))
         is_suspect = job.tries > FREE_TRIES
         async with self._dock if is_suspect else nullcontext():
             try:
@@ -123,24 +126,28 @@ class Worker:
                     raise UnreadableError(APOLOGY)
                 await self._answer(job, message, progress)
             except UnreadableError as error:
+                TURNS.labels("declined").inc()
                 await write(
                     partial(_decline, job=job, message=message, words=str(error), placeholder=progress.placeholder)
                 )
             except (ModelUnavailableError, TryLaterError, *OUTAGES) as error:
+                TURNS.labels("put_off").inc()
                 if not job.placeholder:
                     log.warning("Message %d has to wait: %s", job.id, type(error).__name__)
                     await progress.show(KEPT)
                 seconds = error.seconds if isinstance(error, TryLaterError) else None
                 await write(partial(_put_off, job=job, seconds=seconds or RETRY_SECONDS))
             except Exception:
+                TURNS.labels("failed").inc()
                 log.exception("Message %d failed", job.id)
                 await write(partial(_blame, job=job))
         return self._store.wake(OUTBOX.name)
 
     async def _answer(self, job: Job, message: Incoming, progress: Progress) -> None:
         async with progress.showing():
-            loaded = stamp, account = await self._store.read(lambda db: _load(db, job.lane))
-            request = await self._reader.request(self._platforms[message.address.platform], message, stamp.user)
+            with TURN_SECONDS.labels("read").time():
+                loaded = stamp, account = await self._store.read(lambda db: _load(db, job.lane))
+                request = await self._reader.request(self._platforms[message.address.platform], message, stamp.user)
             # A zone that the user has told us outranks the platform's.
             request = replace(
                 request, progress=progress.tell, zone_known=request.zone_known and not account.profile.zone
@@ -150,6 +157,12 @@ class Worker:
                 log.error("Message %d hangs", job.id)
                 raise UnreadableError(APOLOGY)
             answer = turn.result()
-        await self._store.write(lambda db: _commit(db, job, message, loaded, answer, progress.placeholder))
-        said = f" {request.text or request.calls!r}" if self._log_messages else ""
-        log.info("Answered message %d%s with %s", job.id, said, ", ".join(answer.calls))
+        with TURN_SECONDS.labels("commit").time():
+            await self._store.write(lambda db: _commit(db, job, message, loaded, answer, progress.placeholder))
+        for stage, seconds in answer.seconds.items():
+            TURN_SECONDS.labels(stage).observe(seconds)
+        TURNS.labels("answered").inc()
+        seconds = round(sum(answer.seconds.values()), 3)
+        fields = {"platform": message.address.platform, "calls": " ".join(answer.calls), "seconds": seconds}
+        said = {"text": request.text or request.calls} if self._log_messages else {}
+        log.info("Answered message %d", job.id, extra={**fields, **said})

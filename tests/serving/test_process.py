@@ -2,7 +2,8 @@ import signal
 import subprocess
 import sys
 
-from benchmarks.kills import FAULTS, drill
+from benchmarks.crowd import FAULTS
+from benchmarks.kills import drill
 from benchmarks.served import Served, served
 from tests.platforms.telegram_server import TelegramServer
 
