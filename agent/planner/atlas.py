@@ -8,9 +8,9 @@ from math import asin, cos, hypot, inf, radians, sin, sqrt
 
 from agent.travel.guide import City, Guide
 from agent.travel.plan import Region
-from agent.world.airports import EARTH_RADIUS_KM, airports, cities
-from agent.world.destinations import city_name
-from agent.world.places import Place, gazetteer, name_key
+from agent.world.airports import EARTH_RADIUS_KM, airports
+from agent.world.destinations import city_name, in_one_area
+from agent.world.places import Place, gazetteer, metros, name_key
 
 
 def km_between(one: City, other: City) -> float:
@@ -26,17 +26,24 @@ def _traffic(city: City) -> float:
 
 def _city(place: Place) -> City:
     site = place.site
-    name = site.name.partition("/")[0] if site.code in cities() and place.kind == "city" else city_name(place.codes)
+    # A city with one airport may share that airport's row, and its name.
+    is_city_row = site.code not in airports() or airports()[site.code].name != site.name
+    name = site.name if is_city_row else site.city if place.kind == "city" else city_name(place.codes)
+    name = name.partition("/")[0].removesuffix(" Airport")
     return City(name, site.region, site.country, place.airports(), (site.latitude, site.longitude))
+
+
+def _as_region(place: Place) -> Region | None:
+    """The gazetteer has "New England" and "Europe" as lists of airports."""
+    if place.kind == "area":
+        return Region(name=place.label, areas=tuple(place.areas))
+    return Region(name=place.label, areas=place.codes) if place.codes and not in_one_area(place.codes) else None
 
 
 @cache
 def _world() -> dict[City, frozenset[str]]:
     """The cities with flights, and the areas that each lies in."""
-    towns = dict.fromkeys(p for places in gazetteer().names.values() for p in places if p.kind == "city" and p.codes)
-    # Of a city and its nicknames, the one with the most airports.
-    by_airport = {place.codes[0]: place for place in sorted(towns, key=lambda place: len(place.codes))}
-    return {_city(place): place.areas | {place.site.continent} for place in by_airport.values()}
+    return {_city(place): place.areas | {place.site.continent} for place in metros().values() if place.codes}
 
 
 def _areas(name: str) -> frozenset[str]:
@@ -82,8 +89,11 @@ class Atlas:
         if city := self._qualified(name_key(typed)):
             return city
         place = places[0] if places else None
-        if not place or place.kind == "area":
+        if not place:
             return None
+        if region := _as_region(place):
+            # Singapore and Malta are as good as cities.
+            return self.within(region)[0] if len(place.codes) == 1 and len(self.within(region)) == 1 else None
         for candidate in places:
             namesakes = self._named.get(name_key(_city(candidate).name), ())
             served = (city for city in self._listed if set(city.airports) & set(candidate.codes))
@@ -99,17 +109,19 @@ class Atlas:
         if key and (name := next(own, None)):
             return Region(name=name)
         known = gazetteer().names
-        area = next(
-            (p for p in (*places, *known.get(f"{key} state", ()), *known.get(key, ())) if p.kind == "area"), None
-        )
-        return Region(name=area.label, areas=tuple(area.areas)) if area else None
+        meanings = (*places, *known.get(f"{key} state", ()), *known.get(key, ()))
+        return next(filter(None, map(_as_region, meanings)), None)
 
     def within(self, region: Region) -> list[City]:
         """Busiest first."""
         inside = (
             city
             for city, areas in self._cities.items()
-            if (areas & set(region.areas) if region.areas else region.name in (city.region, city.country))
+            if (
+                {*areas, *city.airports} & set(region.areas)
+                if region.areas
+                else region.name in (city.region, city.country)
+            )
         )
         return sorted(inside, key=_traffic, reverse=True)
 

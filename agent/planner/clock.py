@@ -2,7 +2,7 @@
 
 from time import thread_time
 
-SECONDS = 7.0
+SECONDS = 6.0
 
 
 class TimeUpError(Exception):

@@ -10,6 +10,10 @@ from agent.travel.plan import MAX_NIGHTS, MAX_WINDOW_DAYS, Range, Trip
 from agent.travel.search import Leg
 
 HOME = -1
+FEW_CITIES = 7
+"""Up to so many candidates, a route's bound knows which have been visited. More would take too many states."""
+LONG_TOUR, LEEWAY = 4, 2
+"""A tour of so many cities chooses among few, and gives each an even share of the nights, give or take so many."""
 
 
 class Move(NamedTuple):

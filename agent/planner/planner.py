@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agent.planner.check import checked
 from agent.planner.clock import Clock, TimeUpError
-from agent.planner.frame import Frame, days_of
+from agent.planner.frame import FEW_CITIES, LONG_TOUR, Frame, days_of
 from agent.planner.layout import lay_out
 from agent.planner.needs import BUDGET, CONFIRMED
 from agent.planner.outcome import Brief, Outcome
@@ -26,10 +26,11 @@ def candidates(brief: Brief, supply: Supply) -> list[City]:
     named = [each.city for each in trip.destinations]
     inside = supply.atlas.within(trip.region) if trip.region else []
     kept = [city for city in (brief.earlier.cities if brief.earlier else ()) if city in inside]
-    barred = {*trip.skipped, *([trip.origin.name] if trip.origin else [])}
-    others = [city for city in dict.fromkeys([*kept, *inside]) if city not in named and city.name not in barred]
+    barred = {*trip.skipped, *(city.name for city in (*named, trip.origin) if city)}
+    others = [city for city in dict.fromkeys([*kept, *inside]) if city.name not in barred]
     others.sort(key=lambda city: city.name in trip.passed)
-    room = max(trip.city_count, min(MOST_CANDIDATES, supply.guide.cities_per_plan)) - len(named)
+    most = FEW_CITIES if trip.city_count >= LONG_TOUR else MOST_CANDIDATES
+    room = max(trip.city_count, min(most, supply.guide.cities_per_plan)) - len(named)
     supply.unasked |= len(others) > room and trip.city_count > len(named)
     return [*named, *others[:room]] if trip.city_count > len(named) else named
 
@@ -67,7 +68,8 @@ def plan_trip(brief: Brief, supply: Supply, clock: Clock) -> Outcome:
         clash = solver.clash(frozenset(solver.problem.needs))
         outcome.clash = sorted(clash, key=solver.problem.rank)
         for repair in repairs(solver, clash, solver_for):
-            if repair.changes not in brief.declined and all(repair.text != each.text for each in outcome.repairs):
+            is_new = all(repair.text != e.text and not set(e.changes) < set(repair.changes) for e in outcome.repairs)
+            if is_new and repair.changes not in brief.declined:
                 outcome.repairs.append(repair)
             if len(outcome.repairs) == MOST_REPAIRS:
                 break

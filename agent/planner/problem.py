@@ -11,7 +11,7 @@ from statistics import median
 from typing import Any
 
 from agent.planner import needs
-from agent.planner.frame import HOME, Frame, Move, Stop
+from agent.planner.frame import HOME, LEEWAY, LONG_TOUR, Frame, Move, Stop
 from agent.planner.needs import Need, Needs
 from agent.planner.supply import Listings, Supply
 from agent.planner.taste import BREACH, DORMITORY, DOUBT, STAR, UNRATED, Taste, identity
@@ -94,7 +94,7 @@ class Problem:
         self._inside = set(supply.atlas.within(trip.region)) if trip.region else set()
         self._night_ends = DEAD_OF_NIGHT if trip.counts_nights or trip.travel_only else DAYBREAK
         self._even = (trip.nights[0] if trip.nights else 0) / max(1, frame.count)
-        self.ways, self._roads, self.stop = cache(self._ways), cache(self._by_road), cache(self._stop)
+        self._ways_on, self._roads, self.stop = cache(self._ways), cache(self._by_road), cache(self._stop)
         self.stays, self.restaurants, self.sights = cache(self._stays), cache(self._restaurants), cache(self._sights)
         self._is_listed = cache(self._anyone_lists)
 
@@ -136,11 +136,14 @@ class Problem:
                 )
         return options
 
-    def leg_of(self, move: Move) -> int:
+    def _leg_of(self, move: Move) -> int:
         return 0 if move.origin == HOME else 2 if move.destination == HOME else 1
 
+    def ways(self, move: Move) -> list[Option]:
+        return self._ways_on(Move(0, move.origin, move.destination, move.day))
+
     def _ways(self, move: Move) -> list[Option]:
-        day, leg, options = date.fromordinal(move.day), self.leg_of(move), self._roads(move.origin, move.destination)
+        day, leg, options = date.fromordinal(move.day), self._leg_of(move), self._roads(move.origin, move.destination)
         offers = self.supply.flights(self.city(move.origin), self.city(move.destination), day, leg)
         judged = [judge(offer, self.demands, leg) for offer in offers]
         direct = [each.offer.price for each in judged if not each.broken and not each.offer.stops]
@@ -154,6 +157,8 @@ class Problem:
                 leaves, arrives = _clock(journey.departs, day), _clock(journey.arrives, day)
                 way = Way(offer, "flight", leaves, arrives, max(0, (arrives - self._night_ends - 1) // (24 * 60)))
                 hours = 2 + journey.minutes / 60 + journey.stops + 10 * len(each.unconfirmed)
+                # So that a repair bends a wish no further than it must.
+                hours += sum(demand.wish.bend(offer, [0]).size for demand in each.broken) / 5
                 options = [*options, self._way(move.origin, move.destination, way, cents(price), hours, broken)]
         if move.origin == HOME and (moving := self.taste.starting(day)):
             options = [replace(option, regret=option.regret + moving) for option in options]
@@ -234,6 +239,10 @@ class Problem:
         lacks = {"restaurants": meals < 3 * full, "sights": sights < full}
         lacks["real_stays"] = not self._listings(stop.city).real_stays
         if city not in self._named and any(lacking and self._is_listed(kind) for kind, lacking in lacks.items()):
+            return None
+        is_uneven = self._even and abs(stop.nights - self._even) > LEEWAY and not self.trip.counts_nights
+        if self.frame.count >= LONG_TOUR and is_uneven:
+            self.supply.unasked = True
             return None
         least, most = self.trip.nights_in(city) or (stop.nights, stop.nights)
         strays = self.trip.region and city not in self._inside and city not in self._named

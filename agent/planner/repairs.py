@@ -3,104 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 
-from agent.phrases import counted, day, listed
-from agent.planner import needs
+from agent.phrases import day, listed
+from agent.planner.bending import to_its_cities, without
 from agent.planner.check import checked
-from agent.planner.frame import nights_needed
+from agent.planner.frame import FEW_CITIES, LONG_TOUR, nights_needed
 from agent.planner.layout import lay_out
 from agent.planner.needs import BUDGET, Need, Needs
 from agent.planner.problem import NOTHING
 from agent.planner.solver import Solver
 from agent.planner.supply import Supply
-from agent.shopping.demands import Demand, demands_of
-from agent.shopping.repairs import bent
 from agent.travel.guide import City
-from agent.travel.offers import Offer
-from agent.travel.plan import Destination, Plan, Repair, Trip
+from agent.travel.plan import Repair, Trip
 from agent.travel.search import Leg
-from agent.wishes.fare import MaxPrice
 
 SHIFT = timedelta(days=3)
 MOST_OTHER_CITIES = 24
 """Tried in place of those of a trip with several. For a trip to one city, all are tried."""
-GOING: dict[str, str] = {"flight": "fly", "drive": "drive", "taxi": "take a taxi"}
-
-
-def _with_flights(trip: Trip, plan: Plan, demand: Demand, supply: Supply) -> tuple[Trip, str]:
-    last, search = len(plan.travels) - 1, needs.flight_search(trip)
-    legs = ((0 if number == 0 else 2 if number == last else 1, each.by) for number, each in enumerate(plan.travels))
-    words = []
-    for leg, offer in legs:
-        # Each bend may uncover another wish, such as the profile's behind the trip's.
-        for _ in range(3):
-            for each in demands_of(search, supply.profile):
-                if (
-                    isinstance(offer, Offer)
-                    and each.wish.keys == demand.wish.keys
-                    and leg in each.legs
-                    and (each.wish.test(offer, [0]) is False or each.wish.keys == ("stop_saves",))
-                ):
-                    bend = each.wish.bend(offer, [0])
-                    search = bent(search, supply.profile, each, bend)
-                    words.append(bend.words)
-    if isinstance(demand.wish, MaxPrice):
-        words = ["set your fare limit aside"]
-    out, middle, back = search.legs
-    # A wish holds between cities where it holds both ways, so what was bent there is bent both ways.
-    before = needs.flight_search(trip).legs[1].filters
-    moved = {key: getattr(middle.filters, key) for key in demand.wish.keys}
-    if middle.filters != before:
-        out, back = (leg.but(filters=leg.filters.without(*moved)) for leg in (out, back))
-    filters = search.filters.but(max_price=trip.budget)
-    changed = search.but(legs=(out, back), filters=filters, price_each=trip.search.price_each)
-    return trip.but(search=changed), listed(dict.fromkeys(words or ["bend your flight wishes"]))
-
-
-def _without(trip: Trip, plan: Plan, need: Need, supply: Supply) -> tuple[Trip, str]:
-    """The trip with one wish bent just far enough for this plan, and how to say so."""
-    stays = [each.night.stay for each in plan.days if each.night]
-    match need.kind, need.value:
-        case _, Demand() as demand:
-            return _with_flights(trip, plan, demand, supply)
-        case "budget", _:
-            search = trip.search.but(filters=trip.search.filters.but(max_price=plan.total.amount), price_each=None)
-            return trip.but(search=search), f"raise the budget to {plan.total}"
-        case "room_type", _:
-            rooms = dict.fromkeys(needs.ROOMS[stay.room] for stay in stays if stay.room)
-            return trip.but(room=None), f"take {listed(rooms) if rooms else 'another kind of room'}"
-        case "stars", _:
-            lowest = min(stay.rating or 5 for stay in stays)
-            return trip.but(stars=lowest), f"accept a stay rated {lowest:g}"
-        case "transport", _:
-            used = [mode for mode in trip.avoided if any(each.mode == mode for each in plan.travels)]
-            rest = tuple(mode for mode in trip.avoided if mode not in used)
-            return trip.but(avoided=rest), listed(GOING[mode] for mode in used)
-        case "house_rules", rule:
-            return trip.but(rules=tuple(r for r in trip.rules if r != rule)), f"take a stay that does not allow {rule}"
-        case "cuisine", cuisine:
-            rest = tuple(each for each in trip.cuisines if each != cuisine)
-            return trip.but(cuisines=rest), f"skip the {str(cuisine).title()} food"
-        case "sights", kind:
-            return trip.but(sights=tuple(each for each in trip.sights if each != kind)), f"skip the {kind}"
-    shares = listed(f"{counted(plan.nights_in(city), 'night')} in {city.name}" for city in plan.cities)
-    untimed = tuple(Destination(city=each.city) for each in trip.destinations)
-    return _on_its_days(trip, plan).but(destinations=untimed, nights_each=None), f"spend {shares}"
-
-
-def _on_its_days(trip: Trip, plan: Plan) -> Trip:
-    days = zip(trip.search.legs, (plan.days[0], plan.days[-1]), strict=True)
-    return trip.but(search=trip.search.but(legs=tuple(Leg(date=each.date, filters=leg.filters) for leg, each in days)))
-
-
-def _to_its_cities(trip: Trip, plan: Plan) -> tuple[Trip, str]:
-    named = {each.city: each for each in trip.destinations}
-    new = [city.name for city in plan.cities if city not in named]
-    gone = [city.name for city in named if city not in plan.cities] or [trip.region.name if trip.region else ""]
-    words = f"go to {listed(new)} instead of {listed(gone)}" if new else f"leave out {listed(gone)}"
-    if len(plan.cities) < trip.city_count and trip.region:
-        words = f"visit only {listed(city.name for city in plan.cities)}"
-    destinations = tuple(named.get(city, Destination(city=city)) for city in plan.cities)
-    return trip.but(destinations=destinations, region=None, count=None), words
 
 
 def _repair(trip: Trip, solver: Solver, dropped: Needs, moved: str | None) -> Repair:
@@ -112,16 +30,16 @@ def _repair(trip: Trip, solver: Solver, dropped: Needs, moved: str | None) -> Re
     plan = lay_out(problem, solution, solution.cost if frugal else solver.budget if BUDGET in held else None)
     words, changes = [], {key for need in dropped for key in need.changes} | ({moved} if moved else set())
     if moved == "destination":
-        trip, said = _to_its_cities(trip, plan)
+        trip, said = to_its_cities(trip, plan)
         words.append(said)
     elif moved:
-        trip = _on_its_days(trip, plan)
+        trip = trip.on_the_days_of(plan)
         words.append(f"travel {day(plan.days[0].date)} to {day(plan.days[-1].date)}")
     for need in sorted(dropped, key=problem.rank, reverse=True):
         if need.kind != "destination":
-            trip, said = _without(trip, plan, need, supply)
+            trip, said = without(trip, plan, need, supply)
             words.append(said)
-    text = listed(dict.fromkeys(words)) + ("" if BUDGET in dropped else f": {plan.total}")
+    text = listed(dict.fromkeys(filter(None, words))) + ("" if BUDGET in dropped else f": {plan.total}")
     checked(plan, trip, supply)
     return Repair(text=text[0].upper() + text[1:], changes=tuple(sorted(changes)), trip=trip, plan=plan)
 
@@ -145,14 +63,16 @@ def _corrections(solver: Solver, loose: Sequence[Need], clash: Needs) -> Iterato
 
 
 def _other_cities(trip: Trip, cities: Sequence[City], supply: Supply) -> list[City]:
-    most = supply.cities_left if trip.city_count == 1 else min(supply.cities_left, MOST_OTHER_CITIES)
+    most = FEW_CITIES - len(cities) if trip.city_count >= LONG_TOUR else MOST_OTHER_CITIES
+    most = supply.cities_left if trip.city_count == 1 else min(supply.cities_left, most)
     home = [trip.origin] if trip.origin else []
     near = supply.atlas.near([*cities, *home] if trip.region or not cities else cities)
     others = (city for city in near if city.name not in (*trip.skipped, *(each.name for each in home)))
     return [*cities, *list(others)[: max(0, most)]]
 
 
-def _around_its_dates(trip: Trip) -> Trip:
+def _around_its_dates(trip: Trip, any_length: bool) -> Trip:
+    """`any_length` lets it be a night shorter or longer, which is no way to save money."""
     out, back = trip.search.legs
     least, most = trip.nights or nights_needed(trip)
     needed = nights_needed(trip)
@@ -164,6 +84,7 @@ def _around_its_dates(trip: Trip) -> Trip:
     if out.date and not out.until and stay == (least, most):
         # A window holds the whole trip, so it has to reach to the latest return.
         out = out.but(date=out.date - SHIFT, until=out.date + SHIFT + timedelta(most))
+    stay = (max(1, stay[0] - 1), stay[1] + 1) if any_length else stay
     return trip.but(search=trip.search.but(legs=(out.but(stay=stay), Leg(filters=back.filters))))
 
 
@@ -189,7 +110,7 @@ def repairs(
     yield from (_repair(trip, solver, each, None) for each in found if each not in sorted(mild, key=len)[:2])
 
     if "dates" not in trip.fixed:
-        moved = solver_for(_around_its_dates(trip), frame.cities, frame.count)
+        moved = solver_for(_around_its_dates(trip, any_length=not clash), frame.cities, frame.count)
         for dropped in _corrections(moved, wishes, NOTHING):
             if not any(each <= dropped for each in found):
                 yield _repair(trip, moved, dropped, "dates")

@@ -8,12 +8,9 @@ from math import inf
 from typing import NamedTuple
 
 from agent.planner.clock import Clock
-from agent.planner.frame import HOME, Move, Route, Stop
+from agent.planner.frame import FEW_CITIES, HOME, Move, Route, Stop
 from agent.planner.needs import Need, Needs
 from agent.planner.problem import Problem
-
-FEW_CITIES = 7
-"""Up to so many candidates, the bound knows which have been visited. Beyond, that would take too many states."""
 
 
 class _Position(NamedTuple):

@@ -51,7 +51,7 @@ class Supply:
         self._listings: dict[City, Listings] = {}
         self.failures: dict[str, None] = {}
         self.unasked = False
-        """Whether a limit kept some flight or city from being looked up."""
+        """Whether a limit kept some flight, city or share of the nights from being tried."""
 
     @property
     def trouble(self) -> str | None:

@@ -14,7 +14,7 @@ from agent.travel.plan import Plan, Trip
 UNRATED = 3.5
 STAR = 0.8
 """The share of the usual price that the fifth star is worth. The others are worth more."""
-DORMITORY = 0.5
+DORMITORY = 1.2
 """The stars that sharing a room takes off."""
 # The rest are in hours of one traveller's time, each worth HOUR.
 HOUR = Money(Decimal(12), "USD")
@@ -75,7 +75,10 @@ class Taste:
         return 0 if part in self.cheaper else own + ((place, name) not in had) * CHANGE * self.hour
 
     def starting(self, day: date) -> float:
-        return CHANGE * self.hour if self.earlier and day != self.earlier.days[0].date else 0
+        """For each day away from the one that was asked for, or else from the earlier plan's."""
+        out = self.trip.search.legs[0]
+        usual = out.date if not out.until else self.earlier and self.earlier.days[0].date
+        return abs((day - usual).days) * CHANGE * self.hour if usual else 0
 
     def stopping(self, city: City, place: int, nights: int, even: float) -> float:
         """`place` is the city's among the candidates. An even share of the nights is best."""

@@ -122,6 +122,8 @@ def _why_not(trip: Trip, outcome: Outcome, supply: Supply) -> str:
     clash = (need for need in outcome.clash or () if need.kind != "destination")
     wishes = list(dict.fromkeys(need_words(need, trip, supply.currency) for need in clash))
     least, most = nights_needed(trip)
+    if trip.nights == (0, 0):
+        return "A plan needs at least one night away."
     if trip.nights and trip.nights[1] < trip.city_count:
         cities = counted(trip.city_count, "city", "cities")
         return f"{counted(trip.nights[1], 'night')} won't do for {cities}: each needs a night."
@@ -129,7 +131,7 @@ def _why_not(trip: Trip, outcome: Outcome, supply: Supply) -> str:
         return f"The nights in each city don't add up to the trip's {_nights(trip.nights)}."
     checked = "" if outcome.is_whole else " that I could check"
     if wishes:
-        return f"No plan{checked} has {listed(wishes)}{' together' * (len(wishes) > 1)}."
+        return f"No plan{checked} fits {listed(wishes)}{' together' * (len(wishes) > 1)}."
     if trip.region and len(inside := supply.atlas.within(trip.region)) < trip.city_count - len(trip.destinations):
         return f"I know {counted(len(inside), 'city', 'cities')} in {trip.region.name}, not {trip.city_count}."
     stays = "" if trip.travel_only else ", with somewhere to stay for those nights"

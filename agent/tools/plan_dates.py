@@ -57,6 +57,7 @@ def _in_cities(
     for before, call in zip([None, *calls], calls, strict=False):
         names_city = before and (before.verb == "Visit" or (before.verb == "To" and stays > 1))
         city = city_named(before, trip, turn, atlas) if before and names_city else None
+        city = city if any(each.city == city for each in trip.destinations) else None
         had = plan.nights_in(city) if plan and city and city in plan.cities else None
         # The last of several cities does not take the whole trip's length for itself.
         is_own = trip.city_count > 1 and (plan or stays > 1 or sum(each.verb == "Visit" for each in calls) == 1)
@@ -108,6 +109,7 @@ def edit_plan_dates(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas,
     if verbs.count("On") > 1 and "Back" not in verbs and not any(call.prefixes for call in calls):
         last = max(at for at, verb in enumerate(verbs) if verb == "On")
         calls = [replace(call, verb="Until") if at == last else call for at, call in enumerate(calls)]
+    trip = trip.on_the_days_of(plan) if plan and "Shift" in verbs and not trip.search.legs[1].date else trip
     search, nights = trip.search, trip.nights
     if "On" in verbs and calls[0].verb != "Back" and nights and not {"Back", "Stay"} & set(verbs):
         # A trip that starts on another day is as long as it was.

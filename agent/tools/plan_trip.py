@@ -6,7 +6,7 @@ from agent.planner.atlas import Atlas
 from agent.planner.taste import parts_of
 from agent.tools.dates import in_order
 from agent.tools.plan_dates import edit_plan_dates
-from agent.tools.plan_places import city_at, edit_places, leave_out
+from agent.tools.plan_places import city_at, city_named, edit_places, leave_out
 from agent.tools.plan_wishes import GROUND, edit_plan_wishes
 from agent.tools.trip import DATES
 from agent.tools.turn import Turn
@@ -30,13 +30,13 @@ def _region_of(codes: Sequence[str], atlas: Atlas) -> Region | None:
     return next((atlas.region(names.pop()) for names in areas if len(names) == 1), None)
 
 
-def _from_search(turn: Turn, search: Search, atlas: Atlas) -> Trip:
+def _from_search(turn: Turn, search: Search, atlas: Atlas, is_asked_for: bool) -> Trip:
     """The whole trip around the flights in hand. A limit that has been applied to fares is not its budget."""
     outward, region = search.legs[: len(search.legs) - search.returns], _region_of(search.legs[0].destinations, atlas)
     cities = dict.fromkeys(filter(None, (city_at(atlas, leg.destinations) for leg in outward if not region)))
     first, last = search.legs[0], search.legs[-1] if search.returns else Leg()
     legs = tuple(leg.but(origins=(), destinations=()) for leg in (first, last))
-    if search.filters.max_price and not search.missing:
+    if search.filters.max_price and is_asked_for and not search.missing:
         turn.say("Your price limit was for the flights. Tell me a budget for the whole trip, if you have one.")
         search = search.but(filters=search.filters.without("max_price"), price_each=None)
     return Trip(
@@ -47,14 +47,26 @@ def _from_search(turn: Turn, search: Search, atlas: Atlas) -> Trip:
     )
 
 
+def _is_another(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas) -> bool:
+    """Whether the calls are a whole request, or take a finished trip somewhere else."""
+    if "to" not in trip.missing and {"From", "On"} <= {call.verb for call in calls}:
+        return True
+    here = {trip.region and trip.region.name, *(each.city.name for each in trip.destinations)}
+    named = (call for call in calls if call.verb in ("To", "Visit"))
+    places = (place for call in named for place in (city_named(call, trip, turn, atlas), atlas.region(call.typed)))
+    return not trip.missing and all(place.name not in here for place in places if place)
+
+
 def starting_point(turn: Turn, calls: Sequence[Call], atlas: Atlas) -> Planning:
     """A request for a plan that names its own destination starts afresh."""
     verbs = {call.verb for call in calls}
     goes_somewhere = verbs & {"To", "Visit"} and not verbs & {"Keep", "Old"}
-    if turn.planning and not (goes_somewhere and "Plan" in verbs and "to" not in turn.planning.trip.missing):
+    if turn.planning and not (
+        goes_somewhere and "Plan" in verbs and _is_another(turn, turn.planning.trip, calls, atlas)
+    ):
         return turn.planning
     if turn.search and not turn.planning and ("to" in turn.search.missing or not goes_somewhere):
-        return Planning(trip=_from_search(turn, turn.search, atlas))
+        return Planning(trip=_from_search(turn, turn.search, atlas, "Plan" in verbs))
     return Planning()
 
 

@@ -92,7 +92,8 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
     )
     turn.progress("Planning your trip")
     outcome = plan_trip(Brief(trip, earlier, cheaper, bool(earlier and touch_up), planning.declined), supply, Clock())
-    if plan := outcome.plan:
+    is_unchanged = touch_up and verbs <= {"Cheaper", "Replace"} and turn.planning and turn.planning.plan
+    if plan := outcome.plan or (earlier if is_unchanged else None):
         for part in (*cheaper, *parts_named(calls, "Replace")):
             if earlier and part in parts_of(plan) and parts_of(plan)[part] == parts_of(earlier)[part]:
                 turn.say(plan_words.nothing_else(part, part in cheaper))

@@ -48,7 +48,7 @@ class Destination(Value):
 class Region(Value):
     name: str
     areas: tuple[str, ...] = ()
-    """The gazetteer's codes for it; none for one that only a catalog knows."""
+    """The gazetteer's codes for it, or else its airports'; none for one that only a catalog knows."""
 
 
 class Trip(Value):
@@ -102,6 +102,12 @@ class Trip(Value):
     @property
     def counts_nights(self) -> bool:
         return bool(self.nights_each or any(each.nights for each in self.destinations))
+
+    def on_the_days_of(self, plan: "Plan") -> "Trip":
+        ends = zip(self.search.legs, (plan.days[0], plan.days[-1]), strict=True)
+        return self.but(
+            search=self.search.but(legs=tuple(Leg(date=day.date, filters=leg.filters) for leg, day in ends))
+        )
 
     def nights_in(self, city: City) -> Range | None:
         return next((each.nights for each in self.destinations if each.city == city), None) or self.nights_each

@@ -208,3 +208,13 @@ def test_without_its_hotels_a_guide_still_gives_a_plan_with_estimates(database):
 )
 def test_what_cannot_be_planned_is_refused(texas, text, calls, why):
     assert why in texas.say(text, calls)["text"]
+
+
+@pytest.mark.parametrize("region", ["Europe", "New England"])
+def test_a_region_that_is_neither_state_nor_country(chat, region):
+    reply = chat.say(
+        f"plan 2 cities in {region} from Chicago, may 3 to 9",
+        f"Plan Cities 2 To {region.lower()} From chicago On may 3 Back 9",
+    )
+    assert f"2 cities in {region}" in reply["text"]
+    assert len(set(cities(reply))) == 2

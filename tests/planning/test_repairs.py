@@ -4,7 +4,7 @@ from tests.planning.world import ask, changes, cities, stays, travels
 def test_the_budget_repair_is_the_lowest_that_works(texas):
     reply = ask(texas, "whole flat, $300", "Room entire Under $300")
     assert reply["plan"] is None
-    assert "No plan has a budget of $300 and a whole place together" in reply["text"]
+    assert "No plan fits a budget of $300 and a whole place together" in reply["text"]
     assert reply["repairs"][0] == {"text": "Raise the budget to $373", "changes": ["budget"]}
     assert texas.say("$372", "Under $372")["plan"] is None
     assert texas.say("yes", "Yes")["plan"]["total"] == 373
@@ -14,7 +14,7 @@ def test_the_clash_names_only_the_wishes_in_it(texas):
     reply = ask(
         texas, "shared room, dog, mexican, museums, $5000", "Room shared Rule pets Eat mexican See museums Under $5000"
     )
-    assert "No plan has a shared room and pets allowed together." in reply["text"]
+    assert "No plan fits a shared room and pets allowed together." in reply["text"]
     assert changes(reply) == [["room_type"], ["house_rules"]]
 
 
@@ -43,7 +43,7 @@ def test_a_bare_no_turns_down_what_was_offered(texas):
 
 def test_a_flight_wish_bends_only_as_far_as_it_must(texas):
     reply = ask(texas, "fly, nonstop, only united", "Go fly Stops 0 Only united")
-    assert "No plan has nonstop, only United and flying only together" in reply["text"]
+    assert "No plan fits nonstop, only United and flying only together" in reply["text"]
     assert changes(reply)[:2] == [["max_stops"], ["airlines"]]
     assert {each["number"] for each in travels(texas.say("option 2", "Pick 2"))} == {"DL1"}
 
@@ -88,3 +88,10 @@ def test_there_is_no_ninth_option(texas):
     reply = texas.say("option 9", "Pick 9")
     assert "There is no option 9" in reply["text"]
     assert reply["repairs"]
+
+
+def test_a_time_for_both_ways_is_one_change(texas):
+    reply = ask(texas, "fly, before 5am both ways", "Go fly Both Before 5am Fixed transport")
+    assert changes(reply) == [["depart_before"]]
+    assert reply["repairs"][0]["text"].startswith("Leave at 09:00: ")
+    assert texas.say("yes", "Yes")["plan"]
