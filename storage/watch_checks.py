@@ -33,9 +33,11 @@ log = logging.getLogger(__name__)
 
 
 def due_routes(connection: Connection, scope: Scope, now: datetime) -> Sequence[str]:
-    """Those that have waited longest come first."""
+    """Those that the budget had no room for come first, and the longest waiting before the others."""
+    in_line = func.min(WatchRow.standing["in_line_since"].as_string()).nulls_last()
     due = select(WatchRow.route).where(WatchRow.due <= now, _SCOPES[scope])
-    return connection.scalars(due.group_by(WatchRow.route).order_by(func.min(WatchRow.due), WatchRow.route)).all()
+    ordered = due.group_by(WatchRow.route).order_by(in_line, func.min(WatchRow.due), WatchRow.route)
+    return connection.scalars(ordered).all()
 
 
 def claim(
@@ -65,7 +67,7 @@ def claim(
             log.error("A stored watch cannot be read, and is skipped")
         else:
             claimed.append(Due(row.user_id, watch, profile, standing))
-    return sorted(claimed, key=lambda due: (due.user, due.watch.id))
+    return sorted(claimed, key=lambda due: (due.standing.in_line_since or now, due.user, due.watch.id))
 
 
 def record(connection: Connection, routes: Sequence[str], lease: str, outcomes: Sequence[Outcome]) -> list[Outcome]:

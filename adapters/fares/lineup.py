@@ -10,6 +10,7 @@ from agent.travel.fares import BudgetSpentError, FareQuery, Fares, FaresUnavaila
 
 _DAYS_IN_A_WINDOW = 31
 _CHECKS_IN_A_BUDGET = 500
+_LARGE_BUDGET = 5000
 
 
 class Lineup:
@@ -23,8 +24,9 @@ class Lineup:
         self._sources, self._patient = sources, patient
         if patient:
             limits = sources[0].limits
-            # Threads that race for a slow source's turns would only starve each other.
-            self.calls_at_once = self.calls_at_once if limits.interval <= 1 else 1
+            # Checks that race for a slow source's turns, or a small budget's last calls, would all end half done.
+            if limits.interval > 1 or (limits.budget is not None and limits.budget < _LARGE_BUDGET):
+                self.calls_at_once = 1
             # With nobody waiting, a large budget can pay for every day of a window.
             affordable = min(_DAYS_IN_A_WINDOW, (limits.budget or 0) // _CHECKS_IN_A_BUDGET)
             self.calls_per_search = max(self.calls_per_search, affordable)

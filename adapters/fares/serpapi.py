@@ -92,7 +92,7 @@ def _read(body: Body, query: FareQuery) -> Fares:
         return Fares((), complete=False)
     if "best_flights" not in body and "other_flights" not in body:
         raise ValueError("neither flights nor word that there are none")
-    currency = body["search_parameters"].get("currency", "USD")
+    currency = body.get("search_parameters", {"currency": query.currency}).get("currency", "USD")
     tokens: dict[str, str] = {}
 
     def read(row: Body) -> Offer | None:

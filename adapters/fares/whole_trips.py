@@ -11,6 +11,7 @@ from itertools import chain, islice, product, zip_longest
 from math import prod
 
 from adapters.fares.live import LiveSource
+from adapters.http.errors import RejectedError
 from agent.travel.fares import FareQuery, Fares, Terms
 from agent.travel.offers import Offer
 from agent.travel.search import Codes
@@ -23,9 +24,12 @@ MOST_TRIPS = 3000
 class WholeTripSource(LiveSource):
     def _ask(self, query: FareQuery, now: datetime) -> Fares:
         pairs = _by_promise(self._places(query.origins), self._places(query.destinations))
-        asked, skipped = pairs[:MOST_PAIRS], pairs[MOST_PAIRS:]
         with ThreadPoolExecutor(MOST_PAIRS) as pool:
-            lists = list(pool.map(lambda pair: self._trips(query, pair, now), asked))
+            calls = {pair: pool.submit(self._trips, query, pair, now) for pair in pairs[:MOST_PAIRS]}
+        # A pair with no flights may be answered with an error, which must not cost the others their fares.
+        if any(not call.exception() and call.result().offers for call in calls.values()):
+            calls = {pair: call for pair, call in calls.items() if not isinstance(call.exception(), RejectedError)}
+        lists = [call.result() for call in calls.values()]
         trips = [trip for each in lists for trip in each.offers if _on_route(trip, query)]
         if query.outbound:
             trips = [trip for trip in trips if trip.journeys[0].flights == query.outbound.flights]
@@ -36,7 +40,9 @@ class WholeTripSource(LiveSource):
         for trip in sorted(trips, key=lambda trip: (_misses(trip, query.terms), _worth(trip))):
             best.setdefault(trip.flights, trip)
         unpriced = sum(each.unpriced for each in lists)
-        return Fares(tuple(best.values()), True, unpriced, unchecked=tuple(map("-".join, skipped)))
+        unchecked = tuple("-".join(pair) for pair in pairs if pair not in calls)
+        cut_short = len(calls) < len(pairs[:MOST_PAIRS])
+        return Fares(tuple(best.values()), True, unpriced, unchecked=unchecked, cut_short=cut_short)
 
     def _trips(self, query: FareQuery, pair: tuple[str, str], now: datetime) -> Fares:
         plain = replace(query, origins=pair[:1], destinations=pair[1:], terms=Terms(), hints=(), outbound=None)

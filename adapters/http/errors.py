@@ -8,6 +8,10 @@ class ServiceError(Exception):
     """The service gave no answer. The message says why, for the user."""
 
 
+class RejectedError(ServiceError):
+    """The service is up, and only this search came to nothing."""
+
+
 class SpentError(ServiceError):
     """The call was not made, because the budget has no room for it."""
 

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from adapters.http.errors import (
     CallError,
     NoAnswerError,
     RefusedError,
+    RejectedError,
     ServiceError,
     SpentError,
     TimedOutError,
@@ -22,12 +23,13 @@ from adapters.http.errors import (
 )
 from adapters.http.fetch import Page, Request, fetch
 from adapters.http.ledger import Ledger, MemoryLedger
-from adapters.http.standing import Limits, Standing
+from adapters.http.standing import LONGEST_TURN, Limits, Standing
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 Fetch = Callable[[Request, float, int], Page]
 
+_CLOCK_ERROR = 60
 _TRIAL_WAIT = 5
 """How many seconds the others wait for the one call that finds out whether a failing service is back."""
 
@@ -46,11 +48,15 @@ class Line:
     on_failure: Callable[[str], None] = lambda _: None
     clock: Callable[[], float] = time.time
     sleep: Callable[[float], None] = time.sleep
+    simulated: float | None = None
+    """A caller's time that is not the machine's. It has a standing of its own, and leaves the real one alone."""
 
     def call(self, request: Request, read: Callable[[Page], T], now: datetime | None = None, via: Fetch = fetch) -> T:
         """Raises ServiceError. `read` gets the reply whatever its status, and raises a CallError or MALFORMED."""
+        if now and not -_CLOCK_ERROR < self.clock() - now.timestamp() < LONGEST_TURN:
+            return replace(self, simulated=now.timestamp()).call(request, read, via=via)
         waits = iter(self.limits.retries)
-        troubled = self._wait_turn(now)
+        troubled = self._wait_turn()
         deadline = self.clock() + self.limits.timeout
         while True:
             try:
@@ -71,19 +77,19 @@ class Line:
                 return answer
 
     @contextmanager
-    def _standing(self, now: datetime | None = None) -> Iterator[tuple[Standing, float]]:
-        with self.ledger.open(self.name) as entry:
+    def _standing(self) -> Iterator[tuple[Standing, float]]:
+        with self.ledger.open(f"{self.name}, simulated" if self.simulated else self.name) as entry:
             standing, clock = Standing(**entry), self.clock()
-            if now:
-                standing.ahead = max(standing.ahead, now.timestamp() - clock)
+            if self.simulated:
+                standing = standing.moved_to(self.simulated, clock)
             yield standing, clock + standing.ahead
             entry.update(asdict(standing))
 
-    def _wait_turn(self, now: datetime | None) -> bool:
+    def _wait_turn(self) -> bool:
         """Returns when one call may go, and says whether the service has failed since it last answered."""
         waited = 0.0
         while True:
-            with self._standing(now) as (standing, at):
+            with self._standing() as (standing, at):
                 self._check_pause(standing, at)
                 delay = self._delay(standing, at, waited)
                 on_trial = standing.is_down and at < standing.trial_until
@@ -106,7 +112,7 @@ class Line:
 
     def _retry_turn(self, error: CallError) -> None:
         try:
-            self._wait_turn(None)
+            self._wait_turn()
         except SpentError:
             # The service did fail, which must not pass for a lack of room.
             raise self._give_up(error, paid=False) from None
@@ -137,7 +143,7 @@ class Line:
             elif isinstance(error, NoAnswerError | TimedOutError):
                 standing.failed(at, error.problem, self.limits, hung=isinstance(error, TimedOutError))
             else:
-                return ServiceError(f"{self.label} {error.problem}")
+                return RejectedError(f"{self.label} {error.problem}")
         return ServiceError(f"{self.label} {error.problem}; {_try_again(standing.paused_until - at)}")
 
 

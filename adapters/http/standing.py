@@ -1,16 +1,18 @@
 """The rules on when a service may be called: its pace, its budget, and the pauses after it fails."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 BUDGET_DAYS = 31
 _DAY = 86_400
 _KEPT_FOR_PEOPLE = 0.2
 """The last part of the budget, which background calls never touch."""
-_SPENT_AT_ONCE = 0.2
+_SPENT_AT_ONCE = 0.5
 """The part of their share that background calls may spend in one go. The rest comes day by day."""
 _FAILURES_TO_PAUSE = 3
+LONGEST_TURN = 900
+"""How many seconds the time that a caller names may lag behind."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,9 @@ class Standing:
     """Where we stand with one service. It is stored by its field names, and times are seconds on its own clock."""
 
     ahead: float = 0
-    """How far its clock runs ahead of the machine's, after a caller named a later time."""
+    """How far a simulation's clock is from the machine's."""
+    named: float = 0
+    """The latest time that the simulation has named."""
     full_at: float = 0
     """When a whole burst may go again."""
     paused_until: float = 0
@@ -52,6 +56,12 @@ class Standing:
     @property
     def is_down(self) -> bool:
         return self.failures >= _FAILURES_TO_PAUSE
+
+    def moved_to(self, named: float, clock: float) -> "Standing":
+        """A simulation's clock runs on from the times that it names. One that goes back starts afresh."""
+        if not self.named or named < self.named - LONGEST_TURN:
+            return Standing(ahead=named - clock, named=named)
+        return replace(self, ahead=max(self.ahead, named - clock), named=max(self.named, named))
 
     def delay(self, at: float, limits: Limits, background: bool) -> float:
         """How long until the pace allows a call. Background calls leave half of the burst to people."""

@@ -82,7 +82,7 @@ def _priced(turn: Turn, watch: Watch, source: FareSource) -> Watch:
         turn.say(f"{'That flight is' if threshold.flights else 'The lowest fare now is'} {fare}{goal}.")
     else:
         turn.say(f"For now {finding.failure or 'no flight fits your wishes'}. I'll keep looking.")
-    return watch.but(start=Start(trip=finding.trip, seen=turn.now, fare=fare))
+    return watch.but(start=Start(trip=finding.trip, seen=turn.now, fare=fare, wishes=finding.wishes))
 
 
 def start_watch(turn: Turn, listing: Listing, threshold: Threshold) -> None:

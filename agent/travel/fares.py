@@ -61,6 +61,8 @@ class Fares:
     """The source's usual range for this query, in the offers' currency."""
     unchecked: tuple[str, ...] = ()
     """Pairs of airports, as `LGA-LCY`, left out by a source that needs a call for each."""
+    cut_short: bool = False
+    """Whether some of those were asked for and failed."""
     tokens: tuple[tuple[str, str], ...] = ()
     """An outbound's `flights`, and what its source must be told to list the returns."""
 

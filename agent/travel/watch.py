@@ -36,6 +36,7 @@ class Start(Value):
     seen: datetime
     fare: Money | None = None
     """None where no flight fitted."""
+    wishes: tuple[str, ...] = ()
 
 
 class Watch(Value):

@@ -65,8 +65,9 @@ def alert_for(outcome: Outcome, kind: Kind, history: Sequence[Price], source: Fa
         reply = replace(_drop(outcome, finding, finding.best, fare, history, source), summary=trip)
     elif finding:
         why = finding.failure or "its fares are in a currency that I can't convert"
+        plan = "I'll check it when there is room, maybe days apart" if finding.spent else "I'll keep trying"
         reply = Reply(
-            [f"I haven't been able to check this watch for a day: {why}. I'll keep trying."],
+            [f"I haven't been able to check this watch for a day: {why}. {plan}."],
             trip,
             buttons=[list(buttons(due.watch))],
         )

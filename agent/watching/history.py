@@ -31,6 +31,15 @@ def trip_of(search: Search, profile: Profile, demo: bool, flights: Sequence[str]
     return blake2b("\n".join(parts).encode(), digest_size=12).hexdigest()
 
 
+def wishes_of(search: Search, profile: Profile) -> tuple[str, ...]:
+    """The profile's part in a trip, as items of which each can only rule fares out."""
+    items: list[str] = [profile.cabin_for(search)]
+    for leg in range(len(search.legs)):
+        for key, wish in profile.standing(search, leg).without(*_BESIDE_THE_POINT).given().items():
+            items += [f"{leg} {key} {each}" for each in (wish if key.startswith("not_") else [wish])]
+    return tuple(items)
+
+
 def history_of(watch: Watch, profile: Profile, demo: bool, prices: Callable[[str], Sequence[Price]]) -> Sequence[Price]:
     return prices(trip_of(watch.search, profile, demo, watch.threshold.flights))
 

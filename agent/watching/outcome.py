@@ -1,8 +1,8 @@
 """What becomes of a watch that is due."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from agent.travel.money import Money
 from agent.travel.profile import Profile
@@ -36,10 +36,10 @@ def fare_in(finding: Finding, currency: str | None) -> Money | None:
 
 def _judge(due: Due, finding: Finding, now: datetime) -> Verdict:
     fare = fare_in(finding, currency_of(due.watch.threshold, due.standing))
-    verdict = judge_fare(due.watch.threshold, due.standing, finding.trip, fare)
+    verdict = judge_fare(due.watch.threshold, due.standing, finding.trip, finding.wishes, fare)
     # Part of a check can prove a drop, but not a rise: the lowest fare may be in the part that failed.
     trusted = verdict.kind == "drop" if finding.failure else bool(fare or not finding.best)
-    return verdict if trusted else judge_failure(due.standing, now)
+    return verdict if trusted else judge_failure(due.standing, now, spent=finding.spent)
 
 
 def settle(due: Due, look: Callable[[Due], Finding], now: datetime) -> Outcome:
@@ -55,6 +55,8 @@ def settle(due: Due, look: Callable[[Due], Finding], now: datetime) -> Outcome:
         # Nothing is held but the time, so the morning's check decides afresh.
         standing = due.standing.but(failing_since=None, failure_told=False) if verdict.fare else due.standing
         return Outcome(due, Verdict(standing, fare=verdict.fare), now, morning, finding)
-    if finding.spent:
-        return Outcome(due, verdict, now, next_in_line(verdict.standing.failing_since or now, now), finding)
-    return Outcome(due, verdict, now, next_check(search, now, soon=finding.outage), finding)
+    # One that got some calls goes to the back of the line, or a check too dear to finish would take them all, daily.
+    since = ((not finding.answered and due.standing.in_line_since) or now.astimezone(UTC)) if finding.spent else None
+    verdict = replace(verdict, standing=verdict.standing.but(in_line_since=since))
+    again = next_in_line(now) if since else next_check(search, now, soon=finding.outage)
+    return Outcome(due, verdict, now, again, finding)

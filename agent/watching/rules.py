@@ -20,6 +20,8 @@ class Standing(Value):
 
     trip: str = ""
     """What the fares below were fares of."""
+    wishes: tuple[str, ...] = ()
+    """The profile's part in that."""
     first: Money | None = None
     """The fare that a percentage is taken of."""
     last: Money | None = None
@@ -29,6 +31,10 @@ class Standing(Value):
     """Whether no flight has fitted so far, so that the first to do so is news."""
     failing_since: datetime | None = None
     failure_told: bool = False
+    shortage_told: bool = False
+    """A short budget comes back every few days, and is only news the first time."""
+    in_line_since: datetime | None = None
+    """While the budget is short, since when it has had none of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,16 +78,19 @@ def begun(threshold: Threshold, start: Start | None) -> Standing:
     """The reply that set the threshold gave the fare, and so counts as the first alert."""
     if not start:
         return Standing()
-    return judge_fare(threshold, Standing(), start.trip, start.fare).standing
+    return judge_fare(threshold, Standing(), start.trip, start.wishes, start.fare).standing
 
 
-def judge_fare(threshold: Threshold, standing: Standing, trip: str, fare: Money | None) -> Verdict:
+def judge_fare(
+    threshold: Threshold, standing: Standing, trip: str, wishes: tuple[str, ...], fare: Money | None
+) -> Verdict:
     """After a whole check. `fare` is in the currency of `currency_of`, and None where no flight fits."""
     has_limit = bool(threshold.below or threshold.percent)
-    if standing.trip != trip:
-        # The profile now admits other flights, and their being cheaper is no drop.
-        standing = Standing(trip=trip, told=standing.told if threshold.below else None, awaited=standing.awaited)
-    standing = standing.but(failing_since=None, failure_told=False)
+    no_dearer = fare and standing.first and fare.amount <= standing.first.amount
+    if standing.trip != trip and not (no_dearer and set(standing.wishes) < set(wishes)):
+        # The profile now admits other flights, whose being cheaper is no drop, or has ruled out the cheap ones.
+        standing = standing.but(first=None, last=None, told=standing.told if threshold.below else None)
+    standing = standing.but(trip=trip, wishes=wishes, failing_since=None, failure_told=False)
     if not fare:
         return Verdict(standing.but(told=None if has_limit else standing.told, awaited=not standing.first))
 
@@ -100,8 +109,8 @@ def judge_fare(threshold: Threshold, standing: Standing, trip: str, fare: Money 
     return Verdict(after, "drop" if news else None, fare, was)
 
 
-def judge_failure(standing: Standing, now: datetime) -> Verdict:
+def judge_failure(standing: Standing, now: datetime, *, spent: bool) -> Verdict:
     since = standing.failing_since or now
-    overdue = now - since >= PATIENCE
-    news = overdue and not standing.failure_told
-    return Verdict(standing.but(failing_since=since, failure_told=overdue), "unchecked" if news else None)
+    if now - since < PATIENCE or standing.failure_told or (spent and standing.shortage_told):
+        return Verdict(standing.but(failing_since=since))
+    return Verdict(standing.but(failure_told=True, shortage_told=spent or standing.shortage_told), "unchecked")

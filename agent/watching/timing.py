@@ -9,7 +9,6 @@ from agent.travel.search import Search
 from agent.travel.watch import Watch
 from agent.world.airports import airports
 
-HOUR = timedelta(hours=1)
 QUIET_FROM, QUIET_UNTIL = time(22), time(8)
 HOURS_APART = ((30, 12), (7, 6), (2, 3))
 """With more than so many days to go, so many hours lie between checks. After that it is one."""
@@ -54,10 +53,9 @@ def next_check(search: Search, now: datetime, *, soon: bool = False) -> datetime
     return min(datetime.fromtimestamp(int(now.timestamp()) + wait, UTC), end_of(search))
 
 
-def next_in_line(since: datetime, now: datetime) -> datetime:
-    """For a watch that the budget has had no room for. All such are due together, the longest waiting first."""
-    hour = now.astimezone(UTC).replace(minute=0, second=0, microsecond=0) + HOUR
-    return hour + timedelta(seconds=1) / (1 + max(0, (now - since) / HOUR))
+def next_in_line(now: datetime) -> datetime:
+    """For a watch that the budget has had no room for. All such are due together, so that they can take turns."""
+    return now.astimezone(UTC).replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
 
 
 def quiet_until(now: datetime, zone: tzinfo) -> datetime | None:

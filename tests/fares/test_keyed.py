@@ -182,10 +182,19 @@ def test_of_many_pairs_every_airport_gets_one_and_the_rest_are_named(ask, server
     assert {code for pair in asked for code in pair.split("-")} == {"JFK", "LGA", "EWR", "LHR", "LGW", "STN"}
 
 
+def test_a_pair_with_no_flights_is_named_and_costs_the_others_nothing(server):
+    server.script(lambda request: Reply(status=404) if "EWR" in request.path else flightapi_reply([offer()]))
+    fares = quick("flightapi", server.url).fares(query("JFK EWR"), NOW)
+    assert (len(fares.offers), fares.unchecked, fares.cut_short) == (1, ("EWR-SFO",), True)
+    server.script(lambda request: Reply(status=404) if "EWR" in request.path else flightapi_reply([]))
+    with pytest.raises(FaresUnavailableError, match="found nothing"):
+        quick("flightapi", server.url).fares(query("JFK EWR"), NOW)
+
+
 def test_a_failed_pair_fails_the_search_and_only_it_is_asked_again(server):
-    server.script(lambda request: Reply(status=410) if "EWR" in request.path else flightapi_reply([offer()]))
-    source = quick("flightapi", server.url)
-    with pytest.raises(FaresUnavailableError, match="found nothing in time"):
+    server.script(lambda request: Reply(status=500) if "EWR" in request.path else flightapi_reply([offer()]))
+    source = quick("flightapi", server.url, retries=())
+    with pytest.raises(FaresUnavailableError, match="gave no answer"):
         source.fares(query("JFK EWR"), NOW)
     server.script(flightapi_reply([offer(origin="EWR")]))
     assert len(source.fares(query("JFK EWR"), NOW + timedelta(minutes=10)).offers) == 2

@@ -93,7 +93,7 @@ def test_greedy_watches_get_their_share_spread_over_the_month_and_people_the_res
     for _ in range(31):
         clock.seconds += DAY
         daily.append(calls_until_spent(replace(people, background=True)))
-    assert (daily[0], set(daily[1:]), sum(daily)) == (28, {3, 4}, 125)
+    assert (daily[0], set(daily[1:]), sum(daily)) == (64, {2, 3}, 125)
     assert calls_until_spent(people) == 125
 
 
@@ -198,9 +198,35 @@ def test_after_a_hang_only_one_caller_finds_out_whether_the_service_is_back(cloc
     assert (trial.result(), call(line), sum(clock.sleeps)) == ({}, {}, 5)
 
 
-def test_a_caller_that_names_a_later_time_moves_the_clock_on_and_holds_nobody_up(clock):
-    line = line_of(clock, interval=10)
+@pytest.mark.parametrize("days", [-300, 300])
+def test_pace_pauses_and_budget_follow_a_simulations_time(clock, days):
+    line, start = line_of(clock, interval=10, burst=1, budget=2), NOW + timedelta(days)
     with pytest.raises(ServiceError):
-        call(line, Page(429, ""), NOW)
-    assert call(line, now=NOW + timedelta(days=60)) == call(line, now=NOW) == {}
+        call(line, Page(429, ""), start)
+    with pytest.raises(ServiceError, match="refusing"):
+        call(line, now=start + timedelta(minutes=1))
+    for hours in (1, 2):
+        call(line, now=start + timedelta(hours=hours))
+    with pytest.raises(SpentError):
+        call(line, now=start + timedelta(30))
+    call(line, now=start + timedelta(32))
     assert clock.sleeps == []
+
+
+def test_a_simulation_that_stands_still_is_paced_and_one_that_goes_back_starts_afresh(clock):
+    line, start = line_of(clock, interval=10, burst=1), NOW + timedelta(60)
+    for _ in range(5):
+        call(line, now=start)
+    with pytest.raises(ServiceError):
+        call(line, Page(429, ""), start + timedelta(30))
+    call(line, now=start)
+    assert clock.sleeps == [10] * 4
+
+
+def test_a_simulation_leaves_the_real_budget_alone(clock):
+    line = line_of(clock, budget=5)
+    for _ in range(3):
+        call(line, now=NOW - timedelta(minutes=1))
+    with pytest.raises(ServiceError):
+        call(line, Page(429, ""), NOW + timedelta(900))
+    assert calls_until_spent(line) == 2

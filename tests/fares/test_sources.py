@@ -155,18 +155,18 @@ def test_watches_do_not_spend_a_paid_budget_because_the_first_source_is_busy(ser
     assert Lineup(sources).fares(on_day(1), NOW).offers[0].source == "serpapi"
 
 
-def test_a_watch_may_cost_more_calls_where_the_budget_is_large_and_goes_singly_where_the_pace_is_slow(start):
-    google, serpapi = start(google_per_minute=6), start("serpapi")
-    views = (google.chat, google.watches, serpapi.watches)
-    assert [(view.calls_per_search, view.calls_at_once) for view in views] == [(5, 4), (31, 1), (5, 4)]
+def test_a_watch_may_cost_more_calls_where_the_budget_is_large_and_goes_singly_where_calls_are_scarce(start):
+    google, free, paid = start(google_per_minute=6), start("serpapi"), start("serpapi", serpapi_budget=5000)
+    views = (google.chat, google.watches, free.watches, paid.watches)
+    assert [(view.calls_per_search, view.calls_at_once) for view in views] == [(5, 4), (31, 1), (5, 1), (10, 4)]
 
 
 def test_hotels_and_places_share_serpapis_budget(start):
     sources = start("serpapi", serpapi_budget=2)
-    assert sources.serpapi.search({"engine": "google_hotels"}, len)
+    assert sources.serpapi.search({"engine": "google_hotels"}, len, NOW)
     sources.chat.fares(query(), NOW)
     with pytest.raises(SpentError):
-        sources.serpapi.search({"engine": "google_maps"}, len)
+        sources.serpapi.search({"engine": "google_maps"}, len, NOW)
 
 
 def test_a_source_alone_is_really_asked(start, servers):
@@ -193,7 +193,7 @@ def test_workers_share_a_budget_of_which_watches_get_only_their_part(start, serv
         assert {type(each.exception()) for each in calls} == {type(None), BudgetSpentError}
         return sum(not each.exception() for each in calls)
 
-    assert (answered("watches", range(20)), answered("chat", range(20, 60))) == (3, 27)
+    assert (answered("watches", range(20)), answered("chat", range(20, 60))) == (7, 23)
     assert asked(servers) == {"serpapi": 30}
 
 

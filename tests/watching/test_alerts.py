@@ -79,6 +79,22 @@ def test_flights_that_a_looser_profile_admits_are_no_drop(desk):
     assert len(desk.tick(300, flight(90, "UA2"))) == 1
 
 
+@pytest.mark.parametrize("threshold", [("", ""), ("if it falls 15%", "Percent 15")])
+def test_a_stricter_profile_hides_no_drop(desk, threshold):
+    desk.say("never spirit", "Always Not spirit")
+    desk.watch(*threshold)
+    desk.say("never united", "Always Not united")
+    (alert,) = desk.tick(240, flight(100, "UA2"))
+    assert "now $240, down from $300" in alert.reply.text
+
+
+def test_a_profile_that_rules_out_the_cheapest_flight_starts_from_the_next(desk):
+    desk.sell(300, flight(100, "UA2"))
+    desk.watch("if it falls 15%", "Percent 15")
+    desk.say("never united", "Always Not united")
+    assert desk.alerted(300, 250) == [250]
+
+
 def test_the_first_flight_to_fit_is_news(desk):
     desk.sell(flight(100, "UA2"))
     assert "no flight fits" in desk.watch("only delta", "Only delta")["text"]

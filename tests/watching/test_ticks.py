@@ -101,15 +101,28 @@ def test_a_slow_source_holds_no_alert_back_and_a_stop_loses_no_watch(desk):
     assert len(desk.tick()) == 2
 
 
-def test_a_short_budget_goes_to_the_watch_that_has_waited_longest(desk):
-    _on_three_days(desk)
-    alerted = []
-    for day in (1, 2, 3):
-        source = quick("serpapi", desk.server.url, budget=1)
+def _rationed(desk, calls, days):
+    """Ticks once a day, with so many calls to spend each time."""
+    for day in range(1, days + 1):
+        source = quick("serpapi", desk.server.url, budget=calls)
         source.calls_at_once = 1
-        alerts = Ticker(desk.engine, source).run(lambda day=day: NOW + timedelta(day), "all")
-        alerted += [alert.watch.id for alert in alerts if alert.kind == "drop"]
-    assert sorted(alerted) == [1, 2, 3]
+        yield from Ticker(desk.engine, source).run(lambda day=day: NOW + timedelta(day), "all")
+
+
+def test_watches_take_turns_at_a_short_budget_and_each_says_so_once(each_desk):
+    _on_three_days(each_desk)
+    alerts = list(_rationed(each_desk, calls=1, days=12))
+    assert sorted(alert.watch.id for alert in alerts if alert.kind == "drop") == [1, 2, 3]
+    assert sorted(alert.watch.id for alert in alerts if "budget" in alert.reply.text) == [1, 2, 3]
+
+
+def test_a_check_too_dear_to_finish_does_not_starve_the_others(desk):
+    desk.sell(400, flight(400, "DL2", "SFO BOS", "2027-04-30T08:00"))
+    desk.watch(trip=("bos to sfo april 9 back april 30", "From bos To sfo On april 9 Back april 30"))
+    desk.watch(*UNDER, user="ben")
+    list(_rationed(desk, calls=0, days=1))
+    desk.sell(200)
+    assert [alert.user for alert in _rationed(desk, calls=1, days=4) if alert.kind == "drop"] == ["ben"]
 
 
 def _meanwhile(desk, happen):
