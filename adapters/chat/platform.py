@@ -17,6 +17,7 @@ COMMANDS = {
     "reset": ("Reset", "Start a new search"),
 }
 """Each command's calls, and its line in a menu."""
+OWNER_COMMANDS = {"invite": "Let someone else use this bot", "guests": "See or remove the people you invited"}
 
 
 class SetupError(Exception):
@@ -31,12 +32,19 @@ class TryLaterError(Exception):
         """How long the platform asked us to wait, where it said."""
 
 
+class BadTokenError(TryLaterError):
+    """Nothing is given up for a revoked token: what waits is sent once there is a new one."""
+
+
 class UnreachableError(Exception):
     """The chat is gone, or the user has blocked the bot."""
 
 
 class RejectedError(Exception):
     """The platform will never take this request, though it may take others."""
+
+
+FAILURES = (TryLaterError, UnreachableError, RejectedError)
 
 
 class Voice(Value):
@@ -51,13 +59,15 @@ class Incoming(Value):
     key: str
     """The platform's own identity of the message, the same each time that it is delivered."""
     sender: str
+    name: str = ""
+    """What the sender calls themselves, where the platform says."""
     address: Address
     """Where the reply goes."""
     sent: AwareDatetime
     text: str = ""
     """Plain, without the platform's markup or a mention of the bot. After a command, what follows it."""
     command: str = ""
-    """One of `COMMANDS`, or `invite`; lower case, without its slash."""
+    """One of `COMMANDS` or `OWNER_COMMANDS`; lower case, without its slash."""
     tap: str = ""
     """A button's data, as `tap_data` made it. Anyone can send any data."""
     voice: Voice | None = None
@@ -83,6 +93,10 @@ class Platform(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def typing_seconds(self) -> float:
+        """For how long `show_typing` is sign enough that a reply is coming."""
+
     async def open(self) -> str:
         """Checks the tokens, and returns the bot's handle."""
 
@@ -93,7 +107,7 @@ class Platform(Protocol):
         """The user's IANA zone, where the platform knows it."""
 
     async def show_typing(self, address: Address) -> None:
-        """Lasts about five seconds. Does nothing on a platform without such an indicator."""
+        """Does nothing on a platform without such an indicator."""
 
     async def show_progress(self, address: Address, text: str, placeholder: str | None) -> str:
         """Posts a passing message, or edits the one named by `placeholder`, and returns its name."""

@@ -162,7 +162,7 @@ class Listing:
         places = [
             overview.place_button(results.places[e.offer.journeys[0].destination]) for e in page if results.places
         ]
-        return [*([button] for button in dates), *(places[at : at + 2] for at in range(0, len(places), 2))]
+        return [dates, places]
 
     def explain(self, results: Results) -> None:
         """Why nothing is listed."""

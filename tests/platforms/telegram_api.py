@@ -51,6 +51,8 @@ class BotApi(ChatServer):
         self.webhook: Json | None = None
         self.faults: list[tuple[tuple[str, ...], Fault | None]] = []
         self.flood_control = flood_control
+        self.lacking: dict[str, tuple[int, Json]] = {}
+        """The status and body for each method that a lesser server does not have."""
         self._posted: defaultdict[int | None, list[float]] = defaultdict(list)
         self._pending: list[Json] = []
         self._kinds: list[str] = []
@@ -121,6 +123,10 @@ class BotApi(ChatServer):
             return self._files[method]
         self.calls.append((method, parameters))
         self._inject(method)
+        if method in self.lacking:
+            refusal = RefusalError(self.lacking[method][0])
+            refusal.body = self.lacking[method][1]
+            raise refusal
         try:
             run = getattr(self, "_do_" + re.sub("([A-Z])", r"_\1", method).lower(), None)
             require(run, f"this server has no {method}")

@@ -147,6 +147,18 @@ def test_what_is_not_a_member_addressing_the_bot_is_acknowledged_and_dropped(sla
     assert bot.received() == slack.expired == []
 
 
+def test_outside_a_shared_channel_no_team_need_be_named(slack, bot):
+    bot.send(ANA, CHOICE, "s")
+    for sent in (slack.write("ana", text="hi", team=None), slack.tap("ana", slack.wait("ana"), "This")):
+        bot.received()
+        for part in (sent.payload, sent.payload.get("user", {})):
+            for key in ("team", "team_id"):
+                part.pop(key, None)
+        slack.fail("unknown_method", method="users.info")
+        slack.redeliver(sent)
+        assert len(bot.received()) == 1
+
+
 def test_on_enterprise_grid_a_member_may_come_from_a_sister_workspace(slack):
     slack.identity = {"enterprise_id": "E0ORG"}
     slack.people["ana"] = {"team_id": "T0SISTER", "enterprise_user": {"teams": ["T0SISTER", TEAM]}}

@@ -199,6 +199,29 @@ def test_polling_outlasts_outages_and_replaces_a_webhook(bot, telegram):
     assert telegram.until(lambda: telegram.menu)
 
 
+@pytest.mark.parametrize(
+    "answer", [(200, {"ok": True}), (400, {"description": "Bad Request"}), (404, {"description": "Not Found"})]
+)
+def test_a_server_with_only_the_needed_methods_holds_nothing_up(bot, telegram, answer):
+    optional = ("deleteWebhook", "setMyCommands", "editMessageText", "sendPhoto")
+    telegram.lacking = dict.fromkeys(optional, answer)
+    bot.listen()
+    telegram.say("ana", "hello")
+    assert [each.text for each in bot.taken()] == ["hello"]
+    bot.send(Reply(["Found"]), bot.do(bot.platform.show_progress(bot.address(), "Searching", None)))
+    assert [shown.text for shown in telegram.chats["ana"]] == ["Found"]
+    with pytest.raises(RejectedError):
+        bot.do(bot.platform.upload(bot.address(), "prices.png", b"\x89PNG"))
+
+
+def test_a_number_that_comes_round_again_is_a_new_message(bot, telegram):
+    bot.listen()
+    first = telegram.say("ana", "to Rome")
+    for user, text in [("ana", "to Oslo"), ("ben", "to Rome")]:
+        telegram.redeliver(first | {"message": telegram.message(user, text=text)})
+    assert len({each.key for each in bot.taken()}) == 3
+
+
 def test_a_second_poller_is_named_in_the_log(bot, telegram, caplog):
     bot.listen()
     httpx.post(f"{telegram.url}/bot{telegram.token}/getUpdates")
@@ -248,7 +271,7 @@ def test_a_group_that_became_a_supergroup_is_followed(bot, telegram):
     telegram.upgrade("team")
     bot.send(Reply(["one"]), placeholder, address)
     bot.send(Reply(["two"]), to=address)
-    assert [shown.text for shown in telegram.chats["team"]] == ["Searching", "one", "two"]
+    assert [shown.text for shown in telegram.chats["team"]] == ["one", "two"]
 
 
 def test_sound_is_downloaded_within_a_limit_whatever_its_sender_claims(bot, telegram):
@@ -370,6 +393,13 @@ def test_sections_are_numbered_to_match_their_buttons(bot, telegram):
     (shown,) = telegram.chats["ana"]
     assert shown.text == "1. Rome\n\nNote\n\n2. Oslo"
     assert list(shown.buttons) == ["Stop 1", "1: Under $300", "Stop 2", "2: Under $300"]
+
+
+def test_a_plans_buttons_name_their_day():
+    book = (Button("Book flight", url="https://fares.example/"),)
+    (page,) = draw(Reply(sections=[Section("Day 1, Mon 3 May", (), book), Section("Day 7, Sun 9 May", (), book)]), "")
+    assert page.html == "<b>Day 1, Mon 3 May</b>\n\n<b>Day 7, Sun 9 May</b>"
+    assert [key.text for (key,) in page.rows] == ["Day 1: Book flight", "Day 7: Book flight"]
 
 
 def test_many_sections_keep_their_buttons_within_the_limits(bot, telegram):

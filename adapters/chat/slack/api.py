@@ -13,7 +13,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from yarl import URL
 
-from adapters.chat.platform import RejectedError, TryLaterError, UnreachableError
+from adapters.chat.platform import BadTokenError, RejectedError, TryLaterError, UnreachableError
 
 Json = dict[str, Any]
 
@@ -30,16 +30,11 @@ GONE = {
     "user_not_found",
     "user_disabled",
 }
-FAILURES = (TryLaterError, UnreachableError, RejectedError)
 
 log = logging.getLogger(__name__)
 library_log = logging.getLogger("slack_bolt")
 # Below this level both libraries log whole payloads, with people's words in them.
 library_log.setLevel(logging.WARNING)
-
-
-class BadTokenError(TryLaterError):
-    """Replies can wait for the token to be replaced."""
 
 
 def _failure(status: int, code: str, retry_after: str) -> Exception:

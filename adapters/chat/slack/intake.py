@@ -8,8 +8,8 @@ from contextlib import suppress
 from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncApp
 
-from adapters.chat.platform import Accept, Incoming
-from adapters.chat.slack.api import FAILURES, Api, Json, library_log
+from adapters.chat.platform import FAILURES, Accept, Incoming
+from adapters.chat.slack.api import Api, Json, library_log
 from adapters.chat.slack.blocks import escape
 from adapters.chat.slack.payloads import read
 from adapters.chat.slack.workspace import Workspace
@@ -49,7 +49,7 @@ class Intake:
     async def _store(self, body: Json, accept: Accept) -> str | None:
         """Returns the words of a command's acknowledgement."""
         workspace = self._workspace
-        if not (arrival := read(body, workspace.bot)):
+        if not (arrival := read(body, workspace.bot, workspace.team)):
             return None
         incoming = arrival.incoming
         if not await workspace.has_member(incoming.sender, arrival.team):

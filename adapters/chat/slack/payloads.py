@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from adapters.chat.platform import COMMANDS, Incoming, Voice
+from adapters.chat.platform import COMMANDS, OWNER_COMMANDS, Incoming, Voice
 from adapters.chat.slack.api import Json
 from agent.address import Address
 
@@ -25,7 +25,7 @@ _ENTITY = re.compile("&(?:lt|gt|amp);")
 class Arrival:
     incoming: Incoming
     team: str | None
-    """The sender's own workspace, where the payload says."""
+    """The sender's own workspace, unless a shared channel leaves that open."""
     direct_chat: str | None = None
     """The id of the sender's chat with the bot, where the payload says."""
 
@@ -37,22 +37,22 @@ def plain(text: str) -> str:
     return _ENTITY.sub(lambda found: html.unescape(found[0]), text).strip()
 
 
-def read(body: Json, bot: str) -> Arrival | None:
+def read(body: Json, bot: str, own_team: str) -> Arrival | None:
     """None for whatever is not a person addressing the bot."""
     if body.get("type") == "event_callback":
-        return _event(body, bot)
+        return _event(body, bot, own_team)
     if body.get("type") == "block_actions":
-        return _action(body)
-    return _command(body) if "command" in body else None
+        return _action(body, own_team)
+    return _command(body, own_team) if "command" in body else None
 
 
-def _event(body: Json, bot: str) -> Arrival | None:
+def _event(body: Json, bot: str, own_team: str) -> Arrival | None:
     event = body["event"]
     user, channel, written = event.get("user"), event.get("channel"), event.get("text") or ""
     if user in (None, bot, SLACKBOT) or event.get("bot_id") or event.get("subtype") not in FROM_PEOPLE:
         return None
     # In a shared channel, the envelope's team is only that of the installation.
-    local = None if body.get("is_ext_shared_channel") else body.get("team_id")
+    local = None if body.get("is_ext_shared_channel") else body.get("team_id", own_team)
     team = event.get("user_team") or event.get("team") or local
 
     if event["type"] == "app_home_opened" and event.get("tab") == "home":
@@ -82,7 +82,7 @@ def _event(body: Json, bot: str) -> Arrival | None:
     return Arrival(incoming, team, channel if direct else None)
 
 
-def _command(body: Json) -> Arrival:
+def _command(body: Json, own_team: str) -> Arrival:
     user, text = body["user_id"], plain(body.get("text", ""))
     command = _command_in(text or "help")
     incoming = Incoming(
@@ -93,10 +93,10 @@ def _command(body: Json) -> Arrival:
         text="" if command else text,
         command=command,
     )
-    return Arrival(incoming, body.get("team_id"))
+    return Arrival(incoming, body.get("team_id", own_team))
 
 
-def _action(body: Json) -> Arrival | None:
+def _action(body: Json, own_team: str) -> Arrival | None:
     action, user, container = body["actions"][0], body["user"]["id"], body.get("container", {})
     # A link's button reports its click too, with no value.
     if not (value := (action.get("value") or "").strip()):
@@ -114,7 +114,7 @@ def _action(body: Json) -> Arrival | None:
         text=value if typed else "",
         tap="" if typed else value,
     )
-    team = body["user"].get("team_id") or (body.get("team") or {}).get("id")
+    team = body["user"].get("team_id") or (body.get("team") or {}).get("id", own_team)
     return Arrival(incoming, team, channel if direct else None)
 
 
@@ -127,7 +127,7 @@ def _address(user: str, group: str | None, message: Json) -> Address:
 def _command_in(text: str) -> str:
     """Only a word on its own: "help me get to Rome" is a trip."""
     word = text.lower().removeprefix("/")
-    return word if word in (*COMMANDS, "invite") else ""
+    return word if word in (*COMMANDS, *OWNER_COMMANDS) else ""
 
 
 def _voice(files: list[Json]) -> Voice | None:

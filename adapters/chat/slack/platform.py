@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from cachetools import TTLCache
 
-from adapters.chat.platform import Accept, Voice
+from adapters.chat.platform import FAILURES, Accept, Voice
 from adapters.chat.slack import blocks
-from adapters.chat.slack.api import FAILURES, Api, Json
+from adapters.chat.slack.api import Api, Json
 from adapters.chat.slack.intake import Intake
 from adapters.chat.slack.payloads import NAME
 from adapters.chat.slack.transports import SignedHttp, SocketMode
@@ -19,6 +19,7 @@ __all__ = ["SignedHttp", "SlackPlatform"]
 
 class SlackPlatform:
     name = NAME
+    typing_seconds = 0
 
     def __init__(self, bot_token: str, api_url: str, inbound: str | SignedHttp) -> None:
         """`inbound` is the app-level token for Socket Mode."""

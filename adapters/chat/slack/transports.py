@@ -12,8 +12,8 @@ from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.signature import SignatureVerifier
 
-from adapters.chat.platform import RejectedError, SetupError, TryLaterError, UnreachableError
-from adapters.chat.slack.api import FAILURES, Api, BadTokenError
+from adapters.chat.platform import FAILURES, BadTokenError, RejectedError, SetupError, TryLaterError, UnreachableError
+from adapters.chat.slack.api import Api
 
 PATH = "/slack/events"
 CONNECT_SECONDS = 10

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from cachetools import LRUCache, TTLCache
 
-from adapters.chat.platform import RejectedError, SetupError, UnreachableError
-from adapters.chat.slack.api import FAILURES, Api, BadTokenError, Json
+from adapters.chat.platform import FAILURES, BadTokenError, RejectedError, SetupError, UnreachableError
+from adapters.chat.slack.api import Api, Json
 from agent.address import Address
 
 SCOPES = {
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 class Workspace:
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._team = ""
+        self.team = ""
         self._in_organisation = False
         self._people: TTLCache[str, Json] = TTLCache(PEOPLE_KEPT, ttl=3600)
         self.bot = ""
@@ -50,17 +50,17 @@ class Workspace:
         granted = identity.headers.get("X-OAuth-Scopes", "").replace(",", " ").split()
         if granted and (missing := sorted(SCOPES.difference(granted))):
             log.warning("The Slack app lacks %s. Add that under OAuth & Permissions and reinstall.", ", ".join(missing))
-        self.bot, self._team = identity["user_id"], identity["team_id"]
+        self.bot, self.team = identity["user_id"], identity["team_id"]
         self._in_organisation = bool(identity["enterprise_id"])
         return str(identity["user"] or self.bot)
 
     async def has_member(self, user: str, team: str | None) -> bool:
         """`team` is the person's own, where the payload gives it. Enterprise Grid gives only one of several."""
-        if team == self._team or (team and not self._in_organisation):
-            return team == self._team
+        if team == self.team or (team and not self._in_organisation):
+            return team == self.team
         with suppress(RejectedError, UnreachableError):
             person = await self._person(user)
-            return self._team in (person.get("team_id"), *person.get("enterprise_user", {}).get("teams", ()))
+            return self.team in (person.get("team_id"), *person.get("enterprise_user", {}).get("teams", ()))
         return False
 
     async def zone_of(self, user: str) -> str | None:

@@ -12,7 +12,7 @@ from telegram import Bot
 from telegram.error import BadRequest, Forbidden, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 
-from adapters.chat.platform import RejectedError, TryLaterError, UnreachableError
+from adapters.chat.platform import BadTokenError, RejectedError, TryLaterError, UnreachableError
 
 PATIENCE_SECONDS = 20
 """Well over the library's five, because a send that times out may have been delivered, and is sent again."""
@@ -21,8 +21,8 @@ KINDS = ["message", "callback_query", "my_chat_member"]
 _SHUT_OUT = ("chat not found", "peer_id_invalid", "rights to send", "chat_write_forbidden", "chat was deactivated")
 
 
-class BadTokenError(TryLaterError):
-    """Nothing is given up for a revoked token: what waits is sent once there is a new one."""
+class NoResultError(RejectedError):
+    """The server answered, but not as Telegram does."""
 
 
 class Api:
@@ -46,6 +46,8 @@ class Api:
             failure = _translated(error)
             failure.args = (error.message.replace(self._secret, "[token]")[:200],)
             raise failure from None
+        except KeyError:
+            raise NoResultError("the answer holds no result") from None
 
     async def updates(self, offset: int | None, seconds: int) -> list[dict[str, Any]]:
         """Unparsed, since `Bot.get_updates` fails a whole batch, every time, over one update that it cannot read."""

@@ -50,16 +50,17 @@ def _sections(sections: Sequence[Section], after: int) -> Iterator[tuple[str, li
     several = after + sum(bool(section.buttons) for section in sections) > 1
     for section in sections:
         after += bool(section.buttons)
-        own = re.match(r"(?:[A-Z][a-z]+ )?#?(\d+)[.:]", section.title)
+        own = re.match(r"((?:[A-Z][a-z]+ )?\d+)[.:,]", section.title)
         title = f"{after}. {section.title}" if section.buttons and several and not own else section.title
         yield own[1] if own else str(after), [*lines(title, "b"), *_plain(section.lines)], section.buttons
 
 
 def _numbered(button: Button, number: str) -> Button:
+    """`number` may have a word before it, as "Day 7" does."""
     if button.label.endswith(f" {number}"):
         return button
     # After a label that ends in a figure, as "Under $300" does, the number would read as part of it.
-    ends_in_word = button.label[-1:].isalpha()
+    ends_in_word = button.label[-1:].isalpha() and number.isdecimal()
     return replace(button, label=f"{button.label} {number}" if ends_in_word else f"{number}: {button.label}")
 
 

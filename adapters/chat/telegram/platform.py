@@ -14,8 +14,17 @@ from telegram import InlineKeyboardMarkup, LinkPreviewOptions, Message, ReplyPar
 from telegram.constants import CallbackQueryLimit, ChatAction, ParseMode
 from telegram.error import ChatMigrated
 
-from adapters.chat.platform import Accept, RejectedError, SetupError, TryLaterError, UnreachableError, Voice
-from adapters.chat.telegram.api import Api, BadTokenError
+from adapters.chat.platform import (
+    FAILURES,
+    Accept,
+    BadTokenError,
+    RejectedError,
+    SetupError,
+    TryLaterError,
+    UnreachableError,
+    Voice,
+)
+from adapters.chat.telegram.api import Api, NoResultError
 from adapters.chat.telegram.drawing import draw
 from adapters.chat.telegram.pages import Page
 from adapters.chat.telegram.receiving import Webhook, persist, poll, serve
@@ -35,6 +44,7 @@ log = logging.getLogger(__name__)
 
 class TelegramPlatform:
     name = NAME
+    typing_seconds = 3
 
     def __init__(self, token: str, api_url: str, webhook: Webhook | None = None) -> None:
         self._api, self._webhook = Api(token, api_url), webhook
@@ -53,10 +63,10 @@ class TelegramPlatform:
         try:
             with self._api.calling() as bot:
                 return str((await bot.get_me()).username)
+        except (AttributeError, NoResultError, TypeError):
+            raise SetupError("FAREBIRD_TELEGRAM_API_URL does not answer as a Bot API server does.") from None
         except (BadTokenError, RejectedError, UnreachableError):
             raise SetupError(BAD_TOKEN) from None
-        except (AttributeError, KeyError, TypeError):
-            raise SetupError("FAREBIRD_TELEGRAM_API_URL does not answer as a Bot API server does.") from None
 
     async def listen(self, accept: Accept) -> None:
         """Raises SetupError where the webhook's port is taken or Telegram refuses its address."""
@@ -82,8 +92,7 @@ class TelegramPlatform:
     async def send(self, address: Address, reply: Reply, scene: str, placeholder: str | None = None) -> None:
         pages = tuple(draw(reply, scene))
         if placeholder and not pages:
-            with suppress(RejectedError), self._api.calling() as bot:
-                await bot.delete_message(self._chat(address), int(placeholder))
+            await self._delete(address, placeholder)
         # A long reply that meets a rate limit goes on from there, or each new try would meet the limit again.
         for at in range(self._pages_sent.pop((address, pages), 0), len(pages)):
             try:
@@ -99,7 +108,13 @@ class TelegramPlatform:
             if name.endswith(".png")
             else partial(bot.send_document, document=content)
         )
-        await self._post(address, partial(method, filename=name))
+        try:
+            await self._post(address, partial(method, filename=name))
+        except BadTokenError:
+            # The library reads every 404 as a wrong token, and waiting for a new one would hold up the whole chat.
+            with self._api.calling():
+                await bot.get_me()
+            raise RejectedError("the server takes no such file") from None
 
     async def download(self, voice: Voice, most_bytes: int) -> bytes:
         with self._api.calling() as bot:
@@ -120,7 +135,7 @@ class TelegramPlatform:
         task.add_done_callback(self._background.discard)
 
     async def _set_menu(self) -> None:
-        with self._api.calling() as bot:
+        with suppress(BadTokenError, RejectedError), self._api.calling() as bot:
             await bot.set_my_commands(list(MENU.items()))
 
     async def _take(self, accept: Accept, data: dict[str, Any]) -> None:
@@ -137,7 +152,7 @@ class TelegramPlatform:
     async def _answer(self, tap: str, notice: str | None) -> None:
         """Stops the button's spinner. The tap is stored by now, so a late or failed answer loses nothing."""
         text = notice and notice[: CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH]
-        with suppress(RejectedError, TryLaterError, UnreachableError), self._api.calling() as bot:
+        with suppress(*FAILURES), self._api.calling() as bot:
             await bot.answer_callback_query(tap, text, show_alert=bool(text))
 
     def _chat(self, address: Address) -> int:
@@ -155,21 +170,27 @@ class TelegramPlatform:
                 with self._api.calling() as bot, suppress(ChatMigrated):
                     await bot.edit_message_text(chat_id=self._chat(address), message_id=int(placeholder), **content)
                     return placeholder
-            except RejectedError as error:
-                # Any other refusal means that the placeholder is gone.
+            except (BadTokenError, RejectedError) as error:
                 if "not modified" in str(error):
                     return placeholder
-        return await self._post(address, partial(self._api.bot.send_message, disable_notification=silent, **content))
+        posted = await self._post(address, partial(self._api.bot.send_message, disable_notification=silent, **content))
+        if placeholder:
+            await self._delete(address, placeholder)
+        return str(posted.message_id)
 
-    async def _post(self, address: Address, method: Callable[..., Awaitable[Message]]) -> str:
+    async def _delete(self, address: Address, placeholder: str) -> None:
+        """In the chat's first id, as a supergroup that it became has other messages under the same numbers."""
+        with suppress(*FAILURES), self._api.calling() as bot:
+            await bot.delete_message(int(address.id), int(placeholder))
+
+    async def _post(self, address: Address, method: Callable[..., Awaitable[Message]]) -> Message:
         topic, quoted = thread_of(address)
         moved = int(address.id) in self._moved
         quote = ReplyParameters(quoted, allow_sending_without_reply=True) if quoted and not moved else None
         with self._api.calling():
             try:
-                message = await method(chat_id=self._chat(address), message_thread_id=topic, reply_parameters=quote)
+                return await method(chat_id=self._chat(address), message_thread_id=topic, reply_parameters=quote)
             except ChatMigrated as error:
                 # A group that becomes a supergroup gets a new id, and numbers its messages afresh.
                 self._moved[int(address.id)] = error.new_chat_id
-                message = await method(chat_id=error.new_chat_id)
-        return str(message.message_id)
+                return await method(chat_id=error.new_chat_id)

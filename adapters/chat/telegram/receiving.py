@@ -4,14 +4,15 @@ import asyncio
 import hmac
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any, TypeVar
 
 from aiohttp import web
 
-from adapters.chat.platform import RejectedError, SetupError
-from adapters.chat.telegram.api import KINDS, Api, BadTokenError
+from adapters.chat.platform import FAILURES, BadTokenError, RejectedError, SetupError
+from adapters.chat.telegram.api import KINDS, Api
 
 POLL_SECONDS = 25
 FIRST_PAUSE_SECONDS = 0.1
@@ -60,19 +61,20 @@ async def persist(doing: str, attempt: Callable[[], Awaitable[T]]) -> T:
 
 
 async def poll(api: Api, take: Take) -> None:
-    offset, moved = None, monotonic()
-
-    async def drop_webhook() -> None:
-        with api.calling() as bot:
-            await bot.delete_webhook()
+    offset, moved, has_polled = None, monotonic(), False
 
     async def take_batch() -> None:
-        nonlocal offset, moved
-        for update in await api.updates(offset if monotonic() - moved < OFFSET_LIFE_SECONDS else None, POLL_SECONDS):
+        nonlocal offset, moved, has_polled
+        if not has_polled:
+            # There is seldom one to delete, so whether this failure matters is left for the poll to show.
+            with suppress(*FAILURES), api.calling() as bot:
+                await bot.delete_webhook()
+        batch = await api.updates(offset if monotonic() - moved < OFFSET_LIFE_SECONDS else None, POLL_SECONDS)
+        has_polled = True
+        for update in batch:
             await take(update)
             offset, moved = update["update_id"] + 1, monotonic()
 
-    await persist("switch Telegram to polling", drop_webhook)
     while True:
         await persist("take in Telegram's messages", take_batch)
 

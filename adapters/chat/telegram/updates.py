@@ -3,10 +3,12 @@
 import re
 from datetime import UTC, datetime
 from typing import Any
+from zlib import crc32
 
 from telegram import Chat, ChatMember, ChatMemberRestricted, MaybeInaccessibleMessage, Message, Update, User
 
-from adapters.chat.platform import COMMANDS, Incoming, Voice
+from adapters.chat.platform import COMMANDS, OWNER_COMMANDS, Incoming, Voice
+from adapters.chat.telegram.pages import sendable
 from agent.address import Address
 
 NAME = "telegram"
@@ -15,9 +17,10 @@ ASK = "fly"
 MENU = {
     ASK: "Find flights: /fly Boston to Lisbon on May 3",
     **{command: line for command, (_, line) in COMMANDS.items()},
-    "invite": "Let someone else use this bot",
+    **OWNER_COMMANDS,
 }
 
+_WORDS = ("text", "command", "tap")
 _COMMAND = re.compile(r"/(?P<name>[A-Za-z0-9_]+)(?:@(?P<bot>\w+))?(?:\s+|$)")
 
 
@@ -40,8 +43,9 @@ def read(update: Update, me: User) -> Incoming | None:
     sender = update.effective_user
     if not said or not address or not sender or sender.is_bot:
         return None
-    # Updates are numbered for each bot, and a database can outlive a bot.
-    return Incoming(key=f"{me.id}:{update.update_id}", sender=str(sender.id), address=address, **said)
+    # Numbers alone can come round again: they are each bot's own, and start afresh after an idle week.
+    key = f"{me.id}:{update.update_id}:{sender.id}:{crc32(ascii([said.get(part) for part in _WORDS]).encode())}"
+    return Incoming(key=key, sender=str(sender.id), name=sendable(sender.full_name), address=address, **said)
 
 
 def thread_of(address: Address) -> tuple[int | None, int | None]:
