@@ -112,6 +112,9 @@ def act(turn: Turn, account: Account, source: FareSource, guide: Guide) -> Answe
     else:
         findings, conversation = _about_flights(turn, account, source)
     closing = findings.closing + greet(turn, started)
+    if findings.summary and not (findings.cards or turn.sections):
+        # With nothing to list under it, the summary heads the whole reply.
+        closing, turn.notes = turn.notes + closing, []
 
     reply = Reply(
         opening=turn.notes,

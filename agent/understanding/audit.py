@@ -1,7 +1,8 @@
 """Checks a translation against its message: what it leaves out, and what no sensible line would say."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from agent.understanding.calls import Call, read_calls
 from agent.understanding.message import Mention, Message
@@ -12,11 +13,35 @@ UNREADABLE = 3.0
 NONSENSE = 3.0
 
 _ONCE_A_LEG = ("On", "Back", "Until", "Adults", "Infants", "Stops", "Bags", "Cabin", "Sort", "Under", "Each")
+# What a wish for a whole trip is usually worded with. These have no span, so nothing else would show one to be missing.
+_CUES = {
+    ("Rule", "pets"): r"\b(?:pets?|dogs?|cats?)\b",
+    ("Rule", "smoking"): r"\bsmok\w+",
+    ("Rule", "parties"): r"\bparties\b|\bparty[- ](?:friendly|allowed)",
+    ("Rule", "visitors"): r"\bvisitors?\b",
+    ("Rule", "children"): r"\b(?:child|children|kid)[- ]friendly|\b(?:children|kids) (?:under|below)",
+    ("Room", ""): r"\b(?:entire|private|shared|unshared) (?:room|home|apartment|accommodation|lodging)s?\b",
+    ("Cities", ""): r"\b(?:[2-9]|two) (?:\w+ )?cities",
+    ("Avoid Go Fixed", ""): r"\bself[- ]driv\w+",
+}
+_PLANNING = {"Plan", "Cities", "Room", "Rule", "Eat", "See", "Avoid", "Go"}
 
 
 def _is_clear_wish(mention: Mention, verbs: set[str]) -> bool:
     nights = mention.span.kind == "stay" and mention.shown[0].isdigit() and not verbs & {"Shift", "Flex"}
-    return mention.span.sure or nights
+    return (
+        mention.span.sure or nights or (mention.span.kind == "cuisine" and "Eat" in verbs and mention.typed.istitle())
+    )
+
+
+def _unmet_cues(message: Message, calls: Sequence[Call]) -> Iterator[str]:
+    if _PLANNING & {call.verb for call in calls}:
+        for (verbs, word), cue in _CUES.items():
+            is_met = any(
+                call.verb == "Drop" or (call.verb in verbs.split() and word in ("", call.word)) for call in calls
+            )
+            if not is_met and (match := re.search(cue, message.shown)):
+                yield match[0]
 
 
 def overlooked(message: Message, calls: Sequence[Call]) -> list[str]:
@@ -28,11 +53,14 @@ def overlooked(message: Message, calls: Sequence[Call]) -> list[str]:
         if _is_clear_wish(mention, verbs)
         and not any(mention.span.overlaps(other.span) or mention.shown == other.shown for other in used)
     )
-    return list(dict.fromkeys(unused))
+    return list(dict.fromkeys([*unused, *_unmet_cues(message, calls)]))
 
 
 def _nonsense(calls: Sequence[Call]) -> int:
     verbs = Counter(call.verb for call in calls)
+    if "Plan" in verbs:
+        # A long request may well say a thing twice.
+        calls = list({(call.verb, call.typed): call for call in calls}.values())
     leg, slots, uses = 0, Counter[object](), Counter[object]()
     for call in calls:
         leg += call.verb == "Then"

@@ -18,7 +18,7 @@ from agent.travel.guide import Allowance, City, Guide, Restaurant, Road, Sight, 
 from agent.travel.offers import Offer
 from agent.travel.search import Party
 
-CITIES_PER_PLAN = 60
+CITIES_PER_PLAN = 1000
 EVERYWHERE = City("")
 
 

@@ -128,14 +128,18 @@ def _day_and_month(match: Match) -> When:
     return when
 
 
-@dates.reads(rf"{LEAD}(?:the )?{NUMBER}(?={THROUGH}(?:the )?(?P<end>{ORDINAL}|\d\d?)(?: of)? ?{MONTH}\b{YEAR})")
+_RANGE_GOES_ON = rf"(?={THROUGH}(?:the )?(?P<end>{ORDINAL}|\d\d?)(?: of)? ?{MONTH}\b{YEAR})"
+
+
+@dates.reads(rf"{LEAD}(?:the )?(?P<day>\d\d?(?:st|nd|rd|th)){_RANGE_GOES_ON}", stand_ins="day")
+@dates.reads(rf"{LEAD}(?:the )?{NUMBER}{_RANGE_GOES_ON}")
 def _range_start(match: Match) -> When | None:
     """The 13 of "13-20 March"."""
     if re.search(rf"\b{MONTH} (?:the )?$", match.string[: match.start()]):
         return None
     day = number(match["day"])
-    month = (_month(match) - 1 - (day > number(match["end"]))) % 12 + 1
-    return lambda calendar: calendar.day_of(month, day, _year(match, calendar))
+    years, month = divmod(_month(match) - 1 - (day > number(match["end"])), 12)
+    return lambda calendar: calendar.day_of(month + 1, day, (year := _year(match, calendar)) and year + years)
 
 
 @dates.reads(rf"(?:the )?(?P<day>{ORDINAL}|\d\d?),? (?P<year>20[1-4]\d){NOT_COUNTING}", stand_ins="day")

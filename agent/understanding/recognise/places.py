@@ -45,7 +45,8 @@ def _is_sure(phrase: Phrase, best: Place) -> bool:
     if phrase.shouted and len(phrase.key) <= 3:
         return cued or best.rank >= WELL_KNOWN * (5 if phrase.is_common else 1)
     if phrase.is_common:
-        return " " in phrase.key and best.rank >= WELL_KNOWN and not phrase.key.startswith("the ")
+        is_name = best.rank >= WELL_KNOWN or (cued and phrase.typed.istitle())
+        return " " in phrase.key and is_name and not phrase.key.startswith("the ")
     return cued or best.rank >= WELL_KNOWN
 
 
