@@ -51,9 +51,19 @@ def owner(connection: Connection) -> str | None:
     return connection.scalar(select(MemberRow.person).where(MemberRow.is_owner))
 
 
-def let_in(connection: Connection, person: str, *, is_owner: bool) -> None:
+def let_in(connection: Connection, person: str, name: str, *, is_owner: bool) -> None:
     connection.execute(delete(MemberRow).where(MemberRow.person == person))
-    connection.execute(insert(MemberRow).values(person=person, is_owner=is_owner))
+    connection.execute(insert(MemberRow).values(person=person, name=name, is_owner=is_owner))
+
+
+def guests(connection: Connection) -> dict[str, str]:
+    """Each one's name."""
+    invited = select(MemberRow.person, MemberRow.name).where(~MemberRow.is_owner)
+    return {row.person: row.name for row in connection.execute(invited.order_by(MemberRow.name, MemberRow.person))}
+
+
+def put_out(connection: Connection, person: str) -> None:
+    connection.execute(delete(MemberRow).where(MemberRow.person == person))
 
 
 def link(connection: Connection, kept: str, absorbed: str) -> bool:
@@ -66,7 +76,7 @@ def link(connection: Connection, kept: str, absorbed: str) -> bool:
     merge_accounts(connection, kept, absorbed)
     connection.execute(update(OutboxRow).where(OutboxRow.user_id == absorbed).values(user_id=kept))
     # Its buttons go too, as they name watches by numbers that have just changed.
-    erase(connection, absorbed)
+    _drop(connection, absorbed)
     connection.execute(delete(LinkRow).where(LinkRow.user_id == kept))
     connection.execute(insert(LinkRow), [{"person": person, "user_id": kept} for person in people])
     return True
@@ -74,6 +84,11 @@ def link(connection: Connection, kept: str, absorbed: str) -> bool:
 
 def erase(connection: Connection, user: str) -> None:
     """Membership stays, so that an owner cannot lock everyone out. Replies to earlier messages go as they are sent."""
+    connection.execute(update(MemberRow).where(MemberRow.person.in_(_people_of(connection, user))).values(name=""))
+    _drop(connection, user)
+
+
+def _drop(connection: Connection, user: str) -> None:
     erase_account(connection, user)
     revoke_codes(connection, "link", user)
     connection.execute(delete(OutboxRow).where(OutboxRow.user_id == user, OutboxRow.rank > 0))

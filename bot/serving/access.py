@@ -3,14 +3,14 @@
 from sqlalchemy import Connection
 
 from adapters.chat.platform import Incoming
-from bot.serving.replying import person_of, tell
+from bot.serving.replying import person_of
 from bot.settings import Settings
 from storage import people
 from storage.codes import LIFETIMES, make_code, read_code, revoke_codes, spend_code
 
 STRANGER = "This is a private bot. Ask its owner for an invitation link."
 WRONG_CODE = "That code is wrong, used or expired. Ask for a new one."
-PAIRED = "You are now this bot's owner. Send /invite for a link that lets someone else in."
+PAIRED = "You are now this bot's owner. Send /invite for a link that lets someone else in, and /guests to see who is."
 INVITED = "You're in."
 LINKED = "Linked. Slack and Telegram now share one profile, with the watches of both."
 NOT_LINKED = "That code joins one Slack account to one Telegram account. Send it from the other app, if not yet linked."
@@ -22,7 +22,7 @@ def is_listed(settings: Settings, message: Incoming) -> bool:
     return message.address.platform != "telegram" or is_allowed
 
 
-def _link(handle: str, code: str) -> str:
+def start_link(handle: str, code: str) -> str:
     return f"https://t.me/{handle}?start={code}"
 
 
@@ -31,7 +31,7 @@ def pairing_notice(connection: Connection, handle: str) -> str | None:
     if people.owner(connection):
         return None
     code = make_code(connection, "pair")
-    return f"Pairing code: {code}\nTo become the owner, send it to @{handle} or open {_link(handle, code)}"
+    return f"Pairing code: {code}\nTo become the owner, send it to @{handle} or open {start_link(handle, code)}"
 
 
 def link_lines(connection: Connection, user: str, message: Incoming) -> list[str]:
@@ -42,18 +42,6 @@ def link_lines(connection: Connection, user: str, message: Incoming) -> list[str
         f"Send me this code in {other} within {minutes} minutes: {make_code(connection, 'link', user)}",
         "Keep it to yourself: whoever sends it shares your profile and watches.",
     ]
-
-
-def invite(connection: Connection, message: Incoming, handle: str | None) -> None:
-    """`handle` is the bot's on Telegram."""
-    owner = people.owner(connection)
-    if not handle:
-        tell(connection, message, "Everyone in this workspace can already talk to me.")
-    elif owner and people.user_of(connection, owner) == people.user_of(connection, person_of(message)):
-        terms = f"This link lets one person in, within {LIFETIMES['invite'].days} days:"
-        tell(connection, message, terms, _link(handle, make_code(connection, "invite", owner)), private=True)
-    else:
-        tell(connection, message, "Only this bot's owner can invite people.")
 
 
 def redeem(connection: Connection, message: Incoming, typed: str, is_in: bool) -> tuple[str, bool] | None:
@@ -71,7 +59,7 @@ def redeem(connection: Connection, message: Incoming, typed: str, is_in: bool) -
     if message.address.platform != "telegram":
         return "That code is for Telegram. Send it to me there.", False
     spend_code(connection, typed)
-    people.let_in(connection, person, is_owner=code.purpose == "pair")
+    people.let_in(connection, person, message.name, is_owner=code.purpose == "pair")
     if code.purpose == "pair":
         revoke_codes(connection, "pair")
     return PAIRED if code.purpose == "pair" else INVITED, True

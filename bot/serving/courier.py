@@ -38,10 +38,8 @@ def _close(connection: Connection, job: Job, part: Part, *, is_reachable: bool =
 
 
 def _after_rejection(connection: Connection, job: Job, part: Part) -> None:
-    """Tries without the placeholder, which the user may have deleted, and then at least says that there is no reply."""
-    if job.placeholder and not part.asked_in:
-        OUTBOX.release(connection, job, placeholder=None)
-    elif part.prompted and not part.picture and part.reply != NOT_SHOWN:
+    """At least says that there is no reply, in place of any placeholder."""
+    if part.prompted and not part.picture and part.reply != NOT_SHOWN:
         OUTBOX.release(connection, job, body=part.but(reply=NOT_SHOWN, file=None).model_dump(mode="json"))
     else:
         _close(connection, job, part)

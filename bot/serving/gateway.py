@@ -9,10 +9,9 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
 
-from adapters.chat.platform import Incoming, Platform
-from bot.serving import access
+from adapters.chat.platform import FAILURES, Incoming, Platform
+from bot.serving import access, guests
 from bot.serving.limits import Limit
-from bot.serving.progress import PLATFORM_ERRORS
 from bot.serving.replying import person_of, tell
 from bot.serving.store import Store
 from bot.settings import Settings
@@ -73,12 +72,14 @@ class Gateway:
                 return await self._redeem(message, code, is_in)
             if not is_in:
                 return await self._refuse_stranger(message, access.STRANGER)
-            if message.tap and await self._store.read(lambda db: _is_anothers(db, message)):
+            if bool(message.tap) and await self._store.read(lambda db: _is_anothers(db, message)):
                 return NOT_YOURS
-            if message.command == "invite":
-                return await self._once(message, lambda db: access.invite(db, message, self._handles.get("telegram")))
+            if guests.is_for_owner(message):
+                handle = self._handles.get("telegram")
+                await self._once(message, lambda db: guests.answer(db, self._settings, message, handle))
+                return None
             ahead = await self._once(message, lambda db: _keep(db, message), wakes=INBOX.name)
-            if ahead == 0 and not (message.event or message.tap):  # A tapped button shows a spinner.
+            if ahead == 0 and not message.event:
                 self._typing.add(task := asyncio.create_task(self._show_typing(message)))
                 task.add_done_callback(self._typing.discard)
             return await self._warn(message, TOO_FAST, has_receipt=True) if (ahead or 0) >= MOST_WAITING else None
@@ -138,9 +139,10 @@ class Gateway:
             return None
         self._guesses.take(person)
         if is_in:
-            return await self._once(message, lambda db: tell(db, message, access.WRONG_CODE))
+            await self._once(message, lambda db: tell(db, message, access.WRONG_CODE))
+            return None
         return await self._refuse_stranger(message, access.WRONG_CODE)
 
     async def _show_typing(self, message: Incoming) -> None:
-        with suppress(*PLATFORM_ERRORS):
+        with suppress(*FAILURES):
             await self._platforms[message.address.platform].show_typing(message.address)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from adapters.chat.platform import Platform, RejectedError, TryLaterError, UnreachableError
+from adapters.chat.platform import FAILURES, Platform
 from agent.address import Address
 from bot.serving.limits import Pace
 from bot.serving.pump import happens
@@ -14,9 +14,8 @@ from storage.database import OUTAGES
 from storage.outbox import lane_of
 from storage.queue import INBOX, OUTBOX, Job
 
-PLATFORM_ERRORS = (TryLaterError, UnreachableError, RejectedError)
 SEARCHING = "Searching..."
-FIRST_SECONDS, EDIT_SECONDS, PATIENCE_SECONDS = 0.4, 1.5, 3
+FIRST_SECONDS, EDIT_SECONDS = 0.4, 1.5
 
 
 class Progress:
@@ -35,7 +34,8 @@ class Progress:
         over = asyncio.Event()
 
         async def follow() -> None:
-            while not await happens(over, EDIT_SECONDS if self._shown else FIRST_SECONDS):
+            first = max(FIRST_SECONDS, self._platform.typing_seconds)
+            while not await happens(over, EDIT_SECONDS if self._shown else first):
                 await self.show(self._text)
 
         following = asyncio.create_task(follow())
@@ -50,13 +50,12 @@ class Progress:
         address = self._address
         if text == self._shown or address.surface == "home" or self._pace.is_busy(address):
             return
-        with suppress(TimeoutError, *PLATFORM_ERRORS, *OUTAGES):
+        with suppress(*FAILURES, *OUTAGES):
             # Posted before an earlier reply, it would put this turn's reply above that one.
             if not self.placeholder and await self._store.read(partial(OUTBOX.has, lane=lane_of(address))):
                 return
             self._shown, earlier = text, self.placeholder
             self._pace.book(address)
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                self.placeholder = await self._platform.show_progress(address, text, earlier)
+            self.placeholder = await self._platform.show_progress(address, text, earlier)
             if self.placeholder != earlier:
                 await self._store.write(partial(INBOX.amend, job=self._job, placeholder=self.placeholder))

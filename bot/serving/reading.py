@@ -9,17 +9,16 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cachetools import TTLCache
 
-from adapters.chat.platform import COMMANDS, Incoming, Platform, RejectedError, TryLaterError, Voice
+from adapters.chat.platform import COMMANDS, FAILURES, Incoming, Platform, RejectedError, TryLaterError, Voice
 from adapters.voice.errors import MOST_BYTES, TOO_LARGE, VoiceError
 from adapters.voice.transcriber import Transcriber, check_claims
 from agent.exchange import Request
 from bot.serving.limits import MOST_KEYS
-from bot.serving.progress import PATIENCE_SECONDS, PLATFORM_ERRORS
 from bot.serving.replying import person_of
 from bot.serving.store import Store
 from storage.scenes import read_scene
 
-ZONE_SECONDS = 3600
+ZONE_SECONDS, PATIENCE_SECONDS = 3600, 3
 LONGEST_DOWNLOAD = timedelta(minutes=5)
 EXPIRED = "That button has expired. Tell me the trip again and I'll look it up afresh."
 NOT_FETCHED = "I couldn't fetch that voice note. Please send it again, or type it."
@@ -59,7 +58,7 @@ class Reader:
 
     async def _zone(self, platform: Platform, message: Incoming) -> ZoneInfo | None:
         if (person := person_of(message)) not in self._zones:
-            with suppress(TimeoutError, ZoneInfoNotFoundError, ValueError, *PLATFORM_ERRORS):
+            with suppress(TimeoutError, ZoneInfoNotFoundError, ValueError, *FAILURES):
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     # No answer may be a passing failure, so it is not remembered.
                     if name := await platform.zone_of(message.sender):
@@ -75,7 +74,7 @@ class Reader:
             raise UnreadableError(str(error)) from None
         except RejectedError:
             raise UnreadableError(TOO_LARGE) from None
-        except PLATFORM_ERRORS as error:
+        except FAILURES as error:
             if isinstance(error, TryLaterError) and datetime.now(UTC) - message.sent < LONGEST_DOWNLOAD:
                 raise
             raise UnreadableError(NOT_FETCHED) from None

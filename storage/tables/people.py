@@ -12,6 +12,8 @@ class MemberRow(Table):
 
     person: Mapped[str] = mapped_column(primary_key=True)
     is_owner: Mapped[bool]
+    name: Mapped[str] = mapped_column(default="")
+    """So that the owner can tell their guests apart."""
 
 
 class LinkRow(Table):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import select
 
 from adapters.voice.errors import NOT_INSTALLED, TOO_LONG
-from bot.serving import access, courier, gateway
+from bot.serving import access, courier, gateway, guests
 from bot.serving.reading import EXPIRED
 from storage.codes import code_in
 from storage.database import reading
@@ -37,6 +37,31 @@ def test_the_owner_pairs_and_invites_and_each_code_works_once(each_bot, capsys):
         bot.ask("eve", TRIP, access.STRANGER)
     assert code_in(capsys.readouterr().out) is None
     assert bot.model.read == [TRIP]
+
+
+def test_only_the_owner_sees_and_removes_guests(each_bot, capsys):
+    bot, telegram = each_bot, each_bot.telegram
+    with bot.running(allowed=()):
+        bot.ask("ana", pairing_code(bot, capsys))
+        bot.ask("ana", "/guests", guests.NO_GUESTS)
+        for name in ("ben", "eve"):
+            bot.ask(name, code_in(bot.ask("ana", "/invite").text), access.INVITED)
+        bot.ask("ben", TRIP)
+        bot.ask("ben", "watch it")
+        bot.ask("eve", "delete my data")
+        bot.ask("eve", "yes", "deleted")
+        refusal = bot.ask("eve", "/guests", guests.NOT_OWNER)
+        telegram.press("eve", refusal, f":{guests.REMOVE}telegram:{telegram.id_of('ben')}")
+        bot.ask("ana", "/guests", courier.SENT_DIRECTLY, group="family")
+        listed = telegram.wait("ana", "Your guests")
+        assert re.findall(r"\d\. (\w+) ", listed.text) == ["Someone", "ben"]
+        for words in ("Removed ben", guests.NOT_A_GUEST):
+            telegram.tap("ana", listed, "Remove 2")
+            telegram.wait("ana", words)
+        bot.ask("ben", TRIP, access.STRANGER)
+        assert bot.account("ben").watches[0].paused
+        bot.ask("ben", code_in(bot.ask("ana", "/invite").text), access.INVITED)
+    assert not bot.account("ben").watches[0].paused
 
 
 def test_guessing_is_cut_short_even_for_the_right_code(bot, capsys):

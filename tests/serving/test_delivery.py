@@ -181,6 +181,31 @@ def test_a_reply_that_is_rejected_says_so_and_blocks_no_other(bot):
         bot.ask("ana", TRIP, "DEN", bot.slack)
 
 
+def test_a_rejected_reply_leaves_no_placeholder_behind(bot):
+    gate, slack = bot.model.hold(TRIP), bot.slack
+    with bot.running(slack):
+        slack.say("ana", TRIP)
+        slack.wait("ana", SEARCHING)
+        for method in ("chat.update", "chat.postMessage"):
+            slack.fail("invalid_blocks", method=method)
+        gate.set()
+        bot.rest()
+    assert [message.text for message in slack.chats["ana"]] == [courier.NOT_SHOWN.text]
+
+
+def test_under_flood_control_every_reply_arrives_once_and_in_order(bot):
+    bot.telegram.flood_control = True
+    people, said = [f"person {n}" for n in range(8)], ["thanks"] * 4 + ["i live in denver", "/reset"]
+    with bot.running(allowed=people):
+        for words in said:
+            for person in people:
+                bot.telegram.say(person, words)
+        bot.rest()
+    for person in people:
+        *_, noted, reset = replies = texts(bot, person)
+        assert (len(replies), "DEN" in noted, "Starting over" in reset) == (len(said), True, True)
+
+
 def test_blocking_the_bot_pauses_that_chats_watches(each_bot):
     bot = each_bot
     with bot.running(bot.telegram, bot.slack):

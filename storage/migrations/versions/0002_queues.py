@@ -45,6 +45,7 @@ def upgrade() -> None:
         "members",
         sa.Column("person", sa.Text, primary_key=True),
         sa.Column("is_owner", sa.Boolean, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
     )
     op.create_table(
         "links",
