@@ -53,7 +53,7 @@ def plan_trip(brief: Brief, supply: Supply, clock: Clock) -> Outcome:
 
     def solver_for(trip: Trip, cities: Sequence[City], count: int) -> Solver:
         problem = Problem(trip, Frame(cities, count, days_of(trip, supply.now.date())), supply, taste)
-        if not supply.guide.has_flights and problem.frame.days:
+        if not (supply.guide.has_flights or supply.grounded) and problem.frame.days:
             scout(problem)
         return Solver(problem, clock)
 
@@ -65,6 +65,9 @@ def plan_trip(brief: Brief, supply: Supply, clock: Clock) -> Outcome:
         outcome.is_whole = not (supply.unasked or supply.trouble)
         if outcome.plan or supply.trouble:
             return outcome
+        if supply.grounded:
+            supply.grounded = False
+            solver = solver_for(trip, cities, trip.city_count)
         clash = solver.clash(frozenset(solver.problem.needs))
         outcome.clash = sorted(clash, key=solver.problem.rank)
         for repair in repairs(solver, clash, solver_for):

@@ -50,6 +50,8 @@ class Supply:
         self.demands = demands_of(self._search, profile)
         self._listings: dict[City, Listings] = {}
         self.failures: dict[str, None] = {}
+        self.grounded = "flight" in trip.avoided and not guide.has_flights
+        """Whether fares go unasked, as only a repair could use them."""
         self.unasked = False
         """Whether a limit kept some flight, city or share of the nights from being tried."""
 
@@ -117,6 +119,8 @@ class Supply:
 
     def flights(self, origin: City, destination: City, day: date, leg: int) -> Sequence[Offer]:
         """`leg` is one of `flight_search`'s."""
+        if self.grounded:
+            return ()
         if self.guide.has_flights:
             offers = self.guide.flights(origin, destination, day, self._search.party)
             return [offer for offer in offers if day > self.now.date() or offer.journeys[0].departs > self.now]

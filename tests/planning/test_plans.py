@@ -9,6 +9,14 @@ from tests.conftest import Chat
 from tests.planning.world import TABLES, ask, catalog, cities, meals, stays, travels
 
 
+class Counting(DemoFares):
+    calls = 0
+
+    def fares(self, query, now):
+        self.calls += 1
+        return super().fares(query, now)
+
+
 def test_one_message_becomes_a_plan_that_meets_every_wish(texas):
     reply = texas.say(
         "Five days in Texas from Denver, March 12-16, two cities, two of us and the dog, $2,400, a whole apartment, "
@@ -137,13 +145,6 @@ def test_the_calendar_file(texas):
 
 
 def test_flights_only_within_the_source_s_calls(database):
-    class Counting(DemoFares):
-        calls = 0
-
-        def fares(self, query, now):
-            self.calls += 1
-            return super().fares(query, now)
-
     chat = Chat(database, source=(source := Counting()))
     reply = chat.say(
         "from London: Lisbon, Rome and Athens in any order, 3-4 nights each, in June, the cheapest way",
@@ -184,6 +185,13 @@ def test_a_source_that_fails_is_not_an_impossible_trip(database):
     reply = ask(Chat(database, source=Down()), to="Lisbon")
     assert "I couldn't check everything: the source is down" in reply["text"]
     assert (reply["plan"], reply["repairs"]) == (None, [])
+
+
+def test_a_trip_without_flights_asks_for_fares_only_to_repair_it(database):
+    chat = Chat(database, source=(source := Counting()))
+    assert ask(chat, "no flying", "Avoid fly")["plan"]
+    assert source.calls == 0
+    assert chat.say("make it lisbon", "Place lisbon")["repairs"][0]["changes"] == ["transport"]
 
 
 def test_without_its_hotels_a_guide_still_gives_a_plan_with_estimates(database):
