@@ -189,7 +189,7 @@ def test_a_source_that_fails_is_not_an_impossible_trip(database):
 
 def test_a_trip_without_flights_asks_for_fares_only_to_repair_it(database):
     chat = Chat(database, source=(source := Counting()))
-    assert ask(chat, "no flying", "Avoid fly")["plan"]
+    assert ask(chat, "no flying", "Avoid fly", to="Albuquerque")["plan"]
     assert source.calls == 0
     assert chat.say("make it lisbon", "Place lisbon")["repairs"][0]["changes"] == ["transport"]
 
