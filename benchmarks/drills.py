@@ -200,7 +200,7 @@ DRILLS = {
 
 def main(
     names: Annotated[list[str] | None, typer.Argument(help=f"Of {', '.join(DRILLS)}. By default all.")] = None,
-    users: Annotated[int, typer.Option(min=6)] = 20,
+    users: Annotated[int, typer.Option(min=6, max=50)] = 20,
 ) -> None:
     """Fails if a confirmed message is lost, applied twice or answered out of order."""
     if unknown := set(names or ()) - DRILLS.keys():

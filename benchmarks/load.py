@@ -8,7 +8,7 @@ from decimal import Decimal
 from random import Random
 
 import typer
-from sqlalchemy import update
+from sqlalchemy import Text, cast, update
 
 from agent.account import Account
 from agent.address import Address
@@ -28,7 +28,7 @@ WATCHES_EACH, SHARING = 4, 10
 SEARCHES_ONE_IN = 10
 MOST_WAITING = 100
 MET, NEVER_MET = (Threshold(below=Money(Decimal(dollars), "USD")) for dollars in (50_000, 1))
-UNCHECKED = WatchRow.standing.is_(None)
+UNCHECKED = ~cast(WatchRow.standing, Text).contains("trip")
 ALERT_FAULTS = ("alerts_lost", "alerts_made_twice")
 
 

@@ -30,7 +30,8 @@ def main(turns: int = 20_000, seed: int = 0) -> None:
 
     Fails if the second half adds over 5%.
     """
-    chance, sizes, taken = Random(seed), [], 0
+    chance, taken = Random(seed), 0
+    sizes: list[int] = []
     with fleet() as bots:
         # Telegram takes only 30 messages a second.
         crowd = Crowd([bots.telegram, *[bots.slack] * 4], -(-turns // TURNS_EACH))

@@ -24,7 +24,7 @@ def _populate(bots: Fleet, users: int) -> None:
     slack = bots.slack
     slack.say("first", "one way from Boston to Denver in 60 days")
     bots.rest()
-    slack.tap("first", slack.wait("first", "Denver"), "Watch")
+    slack.tap("first", slack.wait("first", "DEN"), "Watch")
     bots.rest()
     with bots.engine.begin() as connection:
         user, watch = (connection.execute(select(Table.metadata.tables[name])).one() for name in ("users", "watches"))
@@ -43,7 +43,7 @@ def _populate(bots: Fleet, users: int) -> None:
 def _turn(bots: Fleet, name: str) -> float:
     seen, started = len(bots.slack.chats[name]), time.perf_counter()
     bots.slack.say(name, "/watches")
-    bots.slack.wait(name, "Denver", after=seen)
+    bots.slack.wait(name, "Your watches", after=seen)
     seconds = time.perf_counter() - started
     time.sleep(0.02)
     return seconds

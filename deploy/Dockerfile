@@ -20,7 +20,9 @@ RUN FAREBIRD_CACHE_DIR=/opt/farebird/models farebird model prepare --voice && ch
 FROM mambaorg/micromamba:2 AS llama-server
 RUN micromamba install --yes --name base --channel conda-forge 'llama.cpp=9222=cpu*' curl && micromamba clean --all --yes
 COPY --from=build /opt/farebird/models/farebird-*.gguf /models/
-HEALTHCHECK --start-period=60s CMD ["/opt/conda/bin/curl", "--fail", "--silent", "http://127.0.0.1:8080/health"]
+ENV PATH=/opt/conda/bin:$PATH
+ENTRYPOINT []
+HEALTHCHECK --start-period=60s CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8080/health"]
 CMD ["sh", "-c", "exec llama-server --model /models/*.gguf --host 0.0.0.0 --parallel 4 --ctx-size 5120 --cache-ram 0"]
 
 FROM python:3.11-slim-trixie AS farebird

@@ -17,7 +17,7 @@ from storage.database import DatabaseError, engine_for, migrate, parse_address, 
 def _failing_as(doing: str) -> Iterator[None]:
     try:
         yield
-    except (exc.SQLAlchemyError, sqlite3.Error, OSError) as error:
+    except (exc.SQLAlchemyError, sqlite3.Error, OSError, ImportError) as error:
         raise DatabaseError(f"Could not {doing}: {getattr(error, 'orig', error)}") from error
 
 
@@ -56,10 +56,12 @@ def back_up(address: str, target: Path) -> None:
 
 def copy_database(source: str, target: str) -> dict[str, int]:
     """All or nothing. An older source is brought up to date on the way, and itself stays as it is."""
+    if (url := parse_address(target)).get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise DatabaseError("A copy in memory would be gone at once. Name a file, as in sqlite:////path/to/file.")
     with _failing_as("copy the database"), TemporaryDirectory() as folder:
         _snapshot(parse_address(source), path := Path(folder) / "farebird.db")
         with engine_for(_file_address(path)) as snapshot, snapshot.begin() as reading:
             migrate(reading)
-            with engine_for(parse_address(target)) as engine, engine.begin() as writing:
+            with engine_for(url) as engine, engine.begin() as writing:
                 migrate(writing)
                 return copy_rows(reading, writing)

@@ -75,7 +75,7 @@ class Queue:
         now = datetime.now(UTC)
         wanted = {"platforms": list(platforms), "most": most, "in_hand": list(in_hand)}
         rows = connection.execute(self._claim, {"claimant": holder, "now": now, "until": now + LEASE, **wanted})
-        return sorted((Job(*row) for row in rows), key=lambda job: job.id)
+        return sorted((Job(**row._asdict()) for row in rows), key=lambda job: job.id)
 
     def renew(self, connection: Connection, holder: str, ids: Collection[int]) -> None:
         table = self._table

@@ -21,6 +21,12 @@ from tests.platforms.slack_server import SlackServer
 from tests.platforms.telegram_server import TelegramServer
 
 
+@pytest.fixture(autouse=True)
+def no_real_keys(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("FAREBIRD_") and name.endswith(("_KEY", "_TOKEN"))]:
+        monkeypatch.delenv(name)
+
+
 @pytest.fixture
 def doctor(database, google, tmp_path, monkeypatch, capsys):
     """Returns each subject's verdict and words. Unless it is told otherwise, the model is a server with another."""

@@ -98,13 +98,17 @@ def test_a_copy_that_fails_leaves_nothing(full, postgresql):
         assert inspect(engine).get_table_names() == []
 
 
-def test_a_newer_database_is_neither_opened_nor_copied(each_database, tmp_path):
+def test_a_newer_database_is_not_copied(each_database, tmp_path):
     with open_database(each_database).begin() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(DatabaseError, match="newer Farebird"):
-        open_database(each_database)
-    with pytest.raises(DatabaseError, match="newer Farebird"):
         copy_database(each_database, f"sqlite:///{tmp_path}/other.db")
+
+
+@pytest.mark.parametrize("target", ["sqlite://", "mysql://127.0.0.1/farebird", "postgresql://127.0.0.1:port/farebird"])
+def test_a_target_that_could_keep_nothing_is_refused(full, target):
+    with pytest.raises(DatabaseError):
+        copy_database(full, target)
 
 
 def test_a_backup_overwrites_nothing_and_invents_nothing(full, tmp_path):

@@ -14,8 +14,8 @@ from storage.database import DatabaseError, open_database
 from storage.tables import Table
 
 
-def test_the_migrations_build_the_tables(database):
-    with open_database(database).connect() as connection:
+def test_the_migrations_build_the_tables(each_database):
+    with open_database(each_database).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []
 
 
@@ -24,15 +24,15 @@ def test_only_its_owner_can_read_the_file(database, tmp_path):
     assert (tmp_path / "farebird.db").stat().st_mode & 0o077 == 0
 
 
-def test_a_newer_database_is_refused(database):
-    with open_database(database).begin() as connection:
+def test_a_newer_database_is_refused(each_database):
+    with open_database(each_database).begin() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(DatabaseError, match="newer Farebird"):
-        open_database(database)
+        open_database(each_database)
 
 
-def test_two_writers_keep_each_others_changes(database):
-    accounts = SqlAccounts(open_database(database))
+def test_two_writers_keep_each_others_changes(each_database):
+    accounts = SqlAccounts(open_database(each_database))
     user, empty = "'; DROP TABLE users; --", Account()
     changes = [empty.but(profile=Profile(home=("DEN",))), empty.but(watches=(Watch(id=1, search=Search()),))]
     with ThreadPoolExecutor(2) as pool:
