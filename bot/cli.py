@@ -167,10 +167,11 @@ def run_watches(demo: Demo = False, database: Database = None) -> None:
         from storage.database import open_database
 
         engine = open_database(settings.database_url)
-        ticker = Ticker(engine, build_sources(settings, engine, demo=demo).watches)
-    for alert in ticker.run(clock, "all"):
+        sources = build_sources(settings, engine, demo=demo)
+    for alert in Ticker(engine, sources.watches).run(clock, "all"):
         if not alert.watch.address:
             typer.echo(f"For {alert.user}: {alert.reply.text}\n")
+    sources.prune(clock())
 
 
 @model.command()
