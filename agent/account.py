@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from agent.travel.offers import Offer
-from agent.travel.plan import Planning
+from agent.travel.plan import Planning, Wording
 from agent.travel.profile import Profile
 from agent.travel.search import Search, Value
 from agent.travel.survey import Survey
@@ -38,6 +38,7 @@ class Snapshot(Value):
 class Conversation(Value):
     search: Search | None = None
     planning: Planning | None = None
+    wording: Wording = Wording()
     focus: Focus | None = None
     choices: tuple[Choice, ...] = ()
     shown: tuple[Offer, ...] = ()

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -52,7 +52,7 @@ Say = Callable[[str, Sentence], Json]
 """Takes a user and a message. The reply has `seconds` added."""
 
 
-def _spelled(day: str) -> str:
+def spelled(day: str) -> str:
     return f"{date.fromisoformat(day):%B} {date.fromisoformat(day).day}"
 
 
@@ -74,6 +74,11 @@ def _wishes(wished: Json) -> Iterator[tuple[str, str]]:
         yield f"We want to see {listed(f'one {kind}' for kind in kinds)}.", " ".join(f"See {kind}" for kind in kinds)
 
 
+def joined(parts: Iterable[tuple[str, str]]) -> Sentence:
+    """Each part is some words and their calls."""
+    return Sentence(*(" ".join(filter(None, column)) for column in zip(*parts, strict=True)))
+
+
 def request(query: Json) -> Sentence:
     """A structured query of either data set, in our own words."""
     count, where, people = query["visiting_city_number"], query["dest"], query["people_number"]
@@ -83,7 +88,7 @@ def request(query: Json) -> Sentence:
         goal = f"{count} cities in {where}", f"Cities {count} To {where.lower()}"
     else:
         goal = (city := where[0] if isinstance(where, list) else where), f"To {city.lower()}"
-    first, last = _spelled(query["date"][0]), _spelled(query["date"][-1])
+    first, last = spelled(query["date"][0]), spelled(query["date"][-1])
     parts = [
         (f"Plan a trip from {query['org']} to", f"Plan From {query['org'].lower()}"),
         goal,
@@ -92,7 +97,7 @@ def request(query: Json) -> Sentence:
         (f"with a budget of ${query['budget']:,}.", f"Under ${query['budget']:,}"),
         *_wishes(query["local_constraint"]),
     ]
-    return Sentence(*(" ".join(column) for column in zip(*parts, strict=True)))
+    return joined(parts)
 
 
 class _Script:

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.plan_chat import Sentence, chatting, request
+from benchmarks.plan_chat import Json, Sentence, chatting, request
+from benchmarks.travelplanner_chatty import told
 from benchmarks.travelplanner_rules import Tables, judged, submitted
 
 NOW = "2022-02-01T09:00:00-05:00"
@@ -25,18 +26,28 @@ def main(
     split: Split = Split.TRAIN,
     submission: Annotated[Path | None, typer.Option(help="Where to write the plans in the official format.")] = None,
     labels: Annotated[bool, typer.Option(help="Test the planner alone, from the labels and with no model.")] = False,
+    chatty: Annotated[bool, typer.Option(help="Tell each training trip over several casual messages.")] = False,
     every: Annotated[int, typer.Option(min=1, help="Run only every nth query.")] = 1,
 ) -> None:
-    """Each query's text is one message from a new user. Failures are listed by number and check."""
+    """Each query comes from a new user, whose last reply is scored. Failures are listed by number and check."""
+    if chatty and split is not Split.TRAIN:
+        raise typer.BadParameter("--chatty is written from the labels, which only the training split may be used for.")
+
+    def messages(query: Json) -> list[Sentence]:
+        return told(query) if chatty else [request(query) if labels else Sentence(query["query"])]
+
     lines = (data / f"{split}_queries.jsonl").read_text(encoding="utf-8").splitlines()
     queries, tables = [json.loads(line) for line in lines[::every]], Tables(data / "database")
     with chatting(data / "database", NOW, scripted=labels) as say:
-        replies = [say(f"user {q['idx']}", request(q) if labels else Sentence(q["query"])) for q in queries]
+        talks = [[say(f"user {query['idx']}", each) for each in messages(query)] for query in queries]
+    replies = [talk[-1] for talk in talks]
     plans = [reply.get("plan") for reply in replies]
     verdicts = [judged(query, plan, tables) for query, plan in zip(queries, plans, strict=True)]
-    for query, (sense, hard, strict) in zip(queries, verdicts, strict=True):
+    for query, talk, (sense, hard, strict) in zip(queries, talks, verdicts, strict=True):
         if failed := [name for name, passed in (sense | hard | strict or {"no plan": False}).items() if not passed]:
             print(f"query {query['idx']}: {', '.join(failed)}")
+            for sentence, reply in zip(messages(query), talk, strict=True) if chatty else ():
+                print(f"  > {sentence.text}\n    {reply['text'].splitlines()[0]}")
 
     count, applicable = len(queries), sum(1 + sum(map(bool, q["local_constraint"].values())) for q in queries)
     passes = [[bool(checks) and all(checks.values()) for checks in verdict] for verdict in verdicts]

@@ -103,6 +103,13 @@ class Atlas:
                 return city
         return _city(place)
 
+    def has_namesakes(self, typed: str, city: City, places: Sequence[Place]) -> bool:
+        """Whether the words could as well have meant a city somewhere else."""
+        if listed := self._named.get(name_key(typed)):
+            return len(listed) > 1
+        elsewhere = (p for p in places if p.kind != "area" and p.site.region != city.region)
+        return any(p.rank > _traffic(city) / 10 and set(p.codes).isdisjoint(city.airports) for p in elsewhere)
+
     def region(self, typed: str, places: Sequence[Place] = ()) -> Region | None:
         key = name_key(typed).removesuffix(" state")
         own = (name for city in self._listed for name in (city.region, city.country) if name_key(name) == key)

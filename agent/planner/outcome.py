@@ -28,5 +28,7 @@ class Outcome:
     """None unless the trip is proven impossible; empty where it is so without any wish."""
     repairs: list[Repair] = field(default_factory=list)
     timed_out: bool = False
+    is_faulty: bool = False
+    """Whether the checker threw out what the solver found."""
     is_whole: bool = False
     """Whether everything that a plan could use was looked up."""

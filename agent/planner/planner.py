@@ -1,8 +1,9 @@
 """From a complete trip to a checked plan, or else to the wishes that clash and the repairs."""
 
+import logging
 from collections.abc import Sequence
 
-from agent.planner.check import checked
+from agent.planner.check import FaultyPlanError, checked
 from agent.planner.clock import Clock, TimeUpError
 from agent.planner.frame import FEW_CITIES, LONG_TOUR, Frame, days_of
 from agent.planner.layout import lay_out
@@ -19,6 +20,8 @@ from agent.travel.plan import Trip
 
 MOST_REPAIRS = 3
 MOST_CANDIDATES = 60
+
+log = logging.getLogger(__name__)
 
 
 def candidates(brief: Brief, supply: Supply) -> list[City]:
@@ -78,4 +81,7 @@ def plan_trip(brief: Brief, supply: Supply, clock: Clock) -> Outcome:
                 break
     except TimeUpError:
         outcome.timed_out = True
+    except FaultyPlanError:
+        log.exception("The checker refused a plan")
+        outcome.is_faulty = True
     return outcome

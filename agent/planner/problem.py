@@ -136,15 +136,17 @@ class Problem:
                 )
         return options
 
-    def _leg_of(self, move: Move) -> int:
-        return 0 if move.origin == HOME else 2 if move.destination == HOME else 1
+    def flight_for(self, move: Move) -> tuple[City, City, date, int]:
+        """As `Supply.flights` takes it."""
+        leg = 0 if move.origin == HOME else 2 if move.destination == HOME else 1
+        return self.city(move.origin), self.city(move.destination), date.fromordinal(move.day), leg
 
     def ways(self, move: Move) -> list[Option]:
         return self._ways_on(Move(0, move.origin, move.destination, move.day))
 
     def _ways(self, move: Move) -> list[Option]:
-        day, leg, options = date.fromordinal(move.day), self._leg_of(move), self._roads(move.origin, move.destination)
-        offers = self.supply.flights(self.city(move.origin), self.city(move.destination), day, leg)
+        origin, destination, day, leg = self.flight_for(move)
+        offers, options = self.supply.flights(origin, destination, day, leg), self._roads(move.origin, move.destination)
         judged = [judge(offer, self.demands, leg) for offer in offers]
         direct = [each.offer.price for each in judged if not each.broken and not each.offer.stops]
         nonstop = min(direct, key=lambda price: price.amount, default=None)

@@ -7,6 +7,7 @@ from agent.planner.atlas import km_between
 from agent.planner.frame import HOME, Move
 from agent.planner.problem import Problem
 
+SAME_DAY_KM = 3500
 MOST_CITIES = 7
 MOST_TRIED = 12
 """Of the orders, of the first days, and of the ways to share out the nights."""
@@ -49,21 +50,35 @@ def _shares(problem: Problem, order: Sequence[int]) -> Iterator[tuple[int, ...]]
     return product(*choices)
 
 
+def _is_long(problem: Problem, move: Move) -> bool:
+    return km_between(problem.city(move.origin), problem.city(move.destination)) > SAME_DAY_KM
+
+
 def _walk(problem: Problem, order: Sequence[int], start: int, nights: Sequence[int]) -> None:
-    day, ends, stops = start, problem.frame.days[start], (HOME, *order, HOME)
-    for number, (origin, destination) in enumerate(pairwise(stops)):
-        ways = problem.ways(Move(number, origin, destination, day))
-        flights = [each for each in ways if each.what.mode == "flight"] or ways
-        if not flights or destination == HOME:
-            return
-        day += min(flights, key=lambda each: (len(each.breaks), each.cost)).what.lag
+    ends, stops = problem.frame.days[start], (*order, HOME)
+
+    def after(move: Move, lag: int) -> Move | None:
+        day, number = move.day + lag, move.number
+        if move.destination == HOME:
+            return None
         if number < len(nights):
             day += nights[number]
         else:
-            least, most = problem.trip.nights_in(problem.city(destination)) or (1, max(ends) - day)
+            least, most = problem.trip.nights_in(problem.city(move.destination)) or (1, max(ends) - day)
             day = min((end for end in ends if least <= end - day <= most), default=max(ends) + 1)
-        if day > max(ends):
-            return
+        return Move(number + 1, move.destination, stops[number + 1], day) if day <= max(ends) else None
+
+    move: Move | None = Move(0, HOME, stops[0], start)
+    while move:
+        # The days after a long flight are only known once it is.
+        sure = [move]
+        while not _is_long(problem, sure[-1]) and (following := after(sure[-1], 0)):
+            sure.append(following)
+        problem.supply.ask_ahead(map(problem.flight_for, sure))
+        ways, is_short = problem.ways(move), not _is_long(problem, move)
+        flights = [each for each in ways if each.what.mode == "flight"] or ways
+        best = min(((len(e.breaks), e.what.lag * is_short, e.cost, e.what.lag) for e in flights), default=None)
+        move = after(move, best[-1]) if best else None
 
 
 def scout(problem: Problem) -> None:

@@ -1,6 +1,6 @@
 """One message's questions to the guide and the fare source, each asked once and within their limits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -117,6 +117,19 @@ class Supply:
             self._listings[city] = self._look_up(city)
         return self._listings[city]
 
+    def _query(self, origin: City, destination: City, day: date, leg: int) -> FareQuery | None:
+        apart = origin.airports and destination.airports and set(origin.airports).isdisjoint(destination.airports)
+        if not apart or km_between(origin, destination) < SHORTEST_FLIGHT_KM:
+            return None
+        party, cabin, terms = self._search.party, self.profile.cabin_for(self._search), terms_of([self._wishes[leg]])
+        return FareQuery(origin.airports, destination.airports, day, None, party, cabin, self.currency, terms)
+
+    def ask_ahead(self, flights: Iterable[tuple[City, City, date, int]]) -> None:
+        """Asks side by side for the first of these that are new, as many as the source takes at once."""
+        market, queries = self.market, (self._query(*each) for each in flights)
+        new = [query for query in queries if query and query not in market.answers]
+        market.ask(new[: min(market.source.calls_at_once, market.calls_left)])
+
     def flights(self, origin: City, destination: City, day: date, leg: int) -> Sequence[Offer]:
         """`leg` is one of `flight_search`'s."""
         if self.grounded:
@@ -124,16 +137,9 @@ class Supply:
         if self.guide.has_flights:
             offers = self.guide.flights(origin, destination, day, self._search.party)
             return [offer for offer in offers if day > self.now.date() or offer.journeys[0].departs > self.now]
-        apart = set(origin.airports).isdisjoint(destination.airports)
-        if (
-            not (origin.airports and destination.airports and apart)
-            or km_between(origin, destination) < SHORTEST_FLIGHT_KM
-        ):
+        if not (query := self._query(origin, destination, day, leg)):
             return ()
-        search, wishes = self._search, self._wishes[leg]
-        cabin, terms = self.profile.cabin_for(search), terms_of([wishes])
-        query = FareQuery(origin.airports, destination.airports, day, None, search.party, cabin, self.currency, terms)
-        offers = self._offers(query)
+        offers, wishes = self._offers(query), self._wishes[leg]
         is_partial = query in self.market.answers and not self.market.answers[query].complete
         if is_partial and self.demands and all(judge(offer, self.demands, leg).broken for offer in offers):
             return [*offers, *self._offers(replace(query, hints=(wishes.without("max_price", "sort"),)))]

@@ -140,6 +140,8 @@ def _why_not(trip: Trip, outcome: Outcome, supply: Supply) -> str:
 
 def no_plan(trip: Trip, outcome: Outcome, supply: Supply, *, has_refused: bool) -> list[str]:
     """Only what was proven is called impossible."""
+    if outcome.is_faulty and not outcome.repairs:
+        return ["What I came up with failed my own check, so I won't show it. Try other dates or another city."]
     if outcome.clash is None and supply.trouble:
         return [f'I couldn\'t check everything: {supply.trouble}. Your trip is saved; say "search again".']
     if outcome.clash is None:

@@ -12,6 +12,7 @@ from agent.tools.flight_calendar import add_to_calendar, take_calendar
 from agent.tools.greeting import greet, read_home_answer
 from agent.tools.new_watch import edit_watched_trip, price_changed_watch
 from agent.tools.own_data import handle_own_data
+from agent.tools.plan_search import worded
 from agent.tools.profile import edit_profile
 from agent.tools.turn import SEARCHING, Findings, Turn
 from agent.travel.fares import FareSource
@@ -98,6 +99,7 @@ def act(turn: Turn, account: Account, source: FareSource, guide: Guide) -> Answe
     started = bool(turn.take("Start"))
     handle_own_data(turn, source.is_demo)
     read_home_answer(turn)
+    said = list(turn.calls)
     # Before any name is refused, as a catalog may know towns that the gazetteer does not.
     about_plan = plans.claim(turn)
     steering.refuse_unknown(turn)
@@ -111,6 +113,7 @@ def act(turn: Turn, account: Account, source: FareSource, guide: Guide) -> Answe
         conversation = turn.before.but(choices=())
     else:
         findings, conversation = _about_flights(turn, account, source)
+        conversation = conversation.but(wording=worded(turn, said))
     closing = findings.closing + greet(turn, started)
     if findings.summary and not (findings.cards or turn.sections):
         # With nothing to list under it, the summary heads the whole reply.

@@ -1,7 +1,7 @@
 """When a whole trip starts and ends, and how long it stays in each city."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from datetime import timedelta
 
@@ -19,13 +19,17 @@ from agent.understanding.calls import Call
 _IN_DAYS = re.compile(r"(?<![a-z])(?:days?|d|weeks?|wks?|weeklong|fortnight)\b(?! trip| return| after)")
 _NOT_A_COUNT = re.compile(r"same|next|following|for the day")
 _EACH = r"\W*(?:\w+ ){0,2}?(?:each|apiece|every|per (?:city|stop|place|town)|a (?:city|piece))\b"
+_WINDOW = re.compile(r"\b(?:between|any|some ?(?:time|day)|or|within|window|flexib|whenever|during)")
 LONGEST_WEEKEND = timedelta(days=3)
+
+
+def is_in_days(call: Call) -> bool:
+    return bool(_IN_DAYS.search(call.typed.lower())) and not _NOT_A_COUNT.search(call.typed.lower())
 
 
 def _whole_length(call: Call) -> Call:
     """A trip of 5 days has 4 nights."""
-    typed = call.typed.lower()
-    if not call.mention or not _IN_DAYS.search(typed) or _NOT_A_COUNT.search(typed):
+    if not (call.mention and is_in_days(call)):
         return call
     span = replace(call.mention.span, value=tuple(max(0, days - 1) for days in call.value))
     return replace(call, mention=replace(call.mention, span=span))
@@ -41,7 +45,7 @@ def _with_nights(trip: Trip, city: City, nights: Range) -> Trip:
     return trip.but(destinations=tuple(e.but(nights=nights) if e.city == city else e for e in trip.destinations))
 
 
-def _longer(trip: Trip, nights: int) -> Trip:
+def longer(trip: Trip, nights: int) -> Trip:
     out, back = trip.search.legs
     by = timedelta(nights)
     out = out.but(stay=out.stay and (out.stay[0] + nights, out.stay[1] + nights))
@@ -65,34 +69,57 @@ def _in_cities(
             trip = trip.but(nights_each=(max(1, call.value[0]), max(1, call.value[1])))
         elif city and call.verb == "Stay" and is_own:
             trip = _with_nights(trip, city, call.value)
-            trip = _longer(trip, max(1, call.value[0]) - had) if had and "dates" not in trip.fixed else trip
+            trip = longer(trip, max(1, call.value[0]) - had) if had and "dates" not in trip.fixed else trip
         elif city and call.verb == "Shift":
             count, unit = call.word.split()
             by = int(count) * (7 if unit == "week" else 1)
             if not (now := had or (trip.nights_in(city) or (0, 0))[0]):
-                trip = _longer(trip, by)
+                trip = longer(trip, by)
             elif now + by < 1:
                 turn.refuse(f'That leaves no night in {city.name}. Say "skip {city.name}" to leave it out.')
             else:
                 trip = _with_nights(trip, city, (now + by, now + by))
-                trip = trip if "dates" in trip.fixed else _longer(trip, by)
+                trip = trip if "dates" in trip.fixed else longer(trip, by)
         else:
             rest.append(call)
     return trip, rest
 
 
-def _as_first_and_last(search: Search, calls: Sequence[Call], is_timed: bool) -> Search:
+def as_first_and_last(search: Search, verbs: Set[str], is_timed: bool) -> Search:
     """ "Between the 9th and the 13th" and "next weekend" are the trip's own days, unless it is shorter than that."""
     out, back = search.legs
-    if not (out.date and out.until and not back.date):
+    if not (out.date and out.until and back.date in (None, out.until)):
         return search
-    length, verbs = out.until - out.date, {call.verb for call in calls}
+    if back.date:
+        return search.with_leg(0, until=None)
+    length = out.until - out.date
     is_bounded = "Until" in verbs or (length <= LONGEST_WEEKEND and "Flex" not in verbs)
     if is_bounded and (out.stay[0] >= length.days if out.stay else not is_timed) and not out.weekdays:
         if "Until" not in verbs and out.stay:
             return search
         return search.but(legs=(out.but(until=None, stay=None), back.but(date=out.until)))
     return search
+
+
+def _as_meant(turn: Turn, trip: Trip, calls: list[Call]) -> list[Call]:
+    """The last of two days is the way home, unless the words or a length make it the end of a window."""
+    verbs = [call.verb for call in calls]
+    if verbs == ["On"] and trip.missing == ("return",) and turn.before.planning and not turn.refused:
+        return [replace(calls[0], verb="Back")]
+    days = [at for at, verb in enumerate(verbs) if verb in ("On", "Until")]
+    if len(days) < 2 or "Back" in verbs or any(call.prefixes for call in calls):
+        return calls
+    is_window = {"Stay", "Days"} & set(verbs) or trip.search.legs[0].stay or trip.counts_nights
+    verb = "Until" if is_window or _WINDOW.search(turn.text.lower()) else "Back"
+    return [replace(c, verb=verb) if at == days[-1] else c for at, c in enumerate(calls) if at not in days[1:-1]]
+
+
+def _counted_back(search: Search, before: Search) -> Search:
+    """A last day and a length give the first day, though they came in two messages."""
+    stay, last = search.legs[0].stay or before.legs[0].stay, search.legs[1].date or before.legs[1].date
+    if search.legs[0].date or before.legs[0].date or not (stay and last):
+        return search
+    return search.with_leg(0, date=last - timedelta(stay[0]), stay=None).with_leg(1, date=last)
 
 
 def edit_plan_dates(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas, plan: Plan | None) -> Trip:
@@ -103,20 +130,16 @@ def edit_plan_dates(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas,
         for call in calls
         if call.verb in (*DATES, "Keep") or (call.verb, call.kind) == ("Old", "date")
     ]
-    verbs = [call.verb for call in calls]
-    if verbs == ["On"] and start.missing == ("return",) and turn.before.planning and not turn.refused:
-        calls = [replace(calls[0], verb="Back")]
-    if verbs.count("On") > 1 and "Back" not in verbs and not any(call.prefixes for call in calls):
-        last = max(at for at, verb in enumerate(verbs) if verb == "On")
-        calls = [replace(call, verb="Until") if at == last else call for at, call in enumerate(calls)]
+    calls = _as_meant(turn, trip, calls)
+    verbs = {call.verb for call in calls}
     trip = trip.on_the_days_of(plan) if plan and "Shift" in verbs and not trip.search.legs[1].date else trip
     search, nights = trip.search, trip.nights
-    if "On" in verbs and calls[0].verb != "Back" and nights and not {"Back", "Stay"} & set(verbs):
+    if "On" in verbs and nights and not {"Back", "Stay"} & verbs:
         # A trip that starts on another day is as long as it was.
         search = search.with_leg(0, stay=nights)
     search = edit_dates(turn, *lay_out(turn, search, list(calls)))
-    search = _as_first_and_last(search, calls, "return" not in trip.missing)
-    trip = trip.but(search=search)
+    search = as_first_and_last(search, verbs, "return" not in trip.missing)
+    trip = trip.but(search=_counted_back(search, trip.search))
     if plan and trip.nights != nights and nights:
         # The cities' shares were of a trip of another length.
         trip = trip.but(destinations=tuple(each.but(nights=None) for each in trip.destinations), nights_each=None)

@@ -9,9 +9,7 @@ from agent.tools.turn import Turn
 from agent.travel.guide import City
 from agent.travel.plan import MAX_CITIES, Destination, Plan, Region, Trip
 from agent.understanding.calls import Call
-from agent.world.places import Place, gazetteer
-
-VERBS = ("From", "To", "Place", "Visit", "Old", "Then", "Cities", "Order")
+from agent.world.places import Place, gazetteer, name_key
 
 
 def city_at(atlas: Atlas, codes: Sequence[str]) -> City | None:
@@ -20,12 +18,15 @@ def city_at(atlas: Atlas, codes: Sequence[str]) -> City | None:
     return atlas.city("", [replace(place, codes=tuple(codes))]) if place else None
 
 
+def _cities(trip: Trip) -> list[City]:
+    return [city for city in (trip.origin, *(each.city for each in trip.destinations)) if city]
+
+
 def _meanings(call: Call, trip: Trip, turn: Turn) -> list[Place]:
     if call.kind != "place" or not call.value:
         return []
-    cities = (trip.origin, *(each.city for each in trip.destinations))
     known = gazetteer().codes
-    company = [code for city in cities if city for code in city.airports if code.lower() in known]
+    company = [code for city in _cities(trip) for code in city.airports if code.lower() in known]
     return list(dict.fromkeys([*likeliest(call.value, company or turn.profile.home), *call.value]))
 
 
@@ -35,6 +36,19 @@ def city_named(call: Call, trip: Trip, turn: Turn, atlas: Atlas) -> City | None:
     # An airport or a nickname of a city that the trip has already is that city.
     same = (each.city for each in trip.destinations if city and set(each.city.airports) & set(city.airports))
     return next((each for each in same if city and each.name == city.name), city)
+
+
+def goes_there(trip: Trip, calls: Sequence[Call]) -> bool:
+    """Whether the calls name a destination that the trip has already."""
+    cities = [each.city for each in trip.destinations]
+    names = {name_key(place.name) for place in (*cities, trip.region) if place}
+    codes = {code for city in cities for code in city.airports}
+    return any(
+        name_key(call.typed).removesuffix(" state") in names
+        or any(name_key(p.label) in names or (p.kind != "area" and codes & set(p.codes)) for p in call.value or ())
+        for call in calls
+        if call.verb in ("To", "Visit")
+    )
 
 
 def _is_origin(call: Call, trip: Trip, old: City | None, is_region: bool) -> bool:
@@ -100,11 +114,14 @@ def edit_places(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas, pla
     start, verbs = trip, [call.verb for call in calls]
     olds = [city_named(call, trip, turn, atlas) for call in calls if call.verb == "Old" and call.kind == "place"]
     named = [call for call in calls if call.verb in ("From", "To", "Place", "Visit")]
-    replaced = False
+    replaced, guesses = False, dict[City, str]()
     for call in sorted(named, key=lambda call: {"From": 0, "To": 1, "Visit": 1, "Place": 2}[call.verb]):
         city, region = city_named(call, trip, turn, atlas), atlas.region(call.typed, _meanings(call, trip, turn))
-        if call.typed.lower().endswith(" state") and region:
+        is_the_region = call.verb == "To" and region and trip.region and region.name == trip.region.name
+        if region and (is_the_region or call.typed.lower().endswith(" state")):
             city = None
+        if city and atlas.has_namesakes(call.typed, city, _meanings(call, trip, turn)):
+            guesses[city] = call.typed
         old = olds[0] if olds else None
         if call.word == "anywhere":
             turn.say("Name a city, a state or a country, and I'll plan from there.")
@@ -112,7 +129,11 @@ def edit_places(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas, pla
             turn.refuse(f'I don\'t know "{call.typed}". Try a nearby city.' if call.mention else "I missed the place.")
         elif _is_origin(call, trip, old, not city):
             trip = trip.but(origin=city or trip.origin)
-            turn.say(None if city else f"Which city in {call.typed.title()} do you start from?")
+            turn.say(
+                None
+                if city or trip.origin != start.origin
+                else f"Which city in {call.typed.title()} do you start from?"
+            )
         elif city:
             if call.verb != "Visit" and not (replaced or old or "Also" in call.prefixes or verbs[0] == "Then"):
                 trip = trip.but(destinations=(), region=None, count=None if trip.region else trip.count, skipped=())
@@ -136,4 +157,6 @@ def edit_places(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas, pla
     if trip.city_count > MAX_CITIES:
         turn.refuse(f"I can plan up to {MAX_CITIES} cities in one trip, not {trip.city_count}.")
         return start.but(origin=trip.origin)
+    for city in (city for city in guesses if city in _cities(trip) and city not in _cities(start)):
+        turn.say(f"I took {guesses[city].title()} to be {city.name}, {city.region or city.country}.")
     return trip

@@ -1,20 +1,19 @@
 """Applies one message to the whole trip in hand, or starts one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from agent.planner.atlas import Atlas
 from agent.planner.taste import parts_of
 from agent.tools.dates import in_order
 from agent.tools.plan_dates import edit_plan_dates
-from agent.tools.plan_places import city_at, city_named, edit_places, leave_out
+from agent.tools.plan_places import city_at, city_named, edit_places, goes_there, leave_out
+from agent.tools.plan_search import from_search
 from agent.tools.plan_wishes import GROUND, edit_plan_wishes
 from agent.tools.trip import DATES
 from agent.tools.turn import Turn
-from agent.travel.plan import Destination, Plan, Planning, Region, Trip
-from agent.travel.search import Leg, Search
+from agent.travel.plan import Plan, Planning, Trip
 from agent.understanding.calls import Call
-from agent.world.airports import airports
-from agent.world.destinations import in_one_area
 
 PARTS = {"room": "hotel", "rules": "hotel", "airlines": "transport", "stops": "transport", "time": "transport"}
 """The part of a plan that each of the other words for one belongs to."""
@@ -22,52 +21,33 @@ MOST_PASSED = 200
 BY_ROAD = ("drive", "taxi")
 
 
-def _region_of(codes: Sequence[str], atlas: Atlas) -> Region | None:
-    """The state or country that a search's airports stand for, where they are not one city's."""
-    if not codes or in_one_area(codes):
-        return None
-    areas = ({getattr(airports()[code], kind) for code in codes} for kind in ("region", "country"))
-    return next((atlas.region(names.pop()) for names in areas if len(names) == 1), None)
-
-
-def _from_search(turn: Turn, search: Search, atlas: Atlas, is_asked_for: bool) -> Trip:
-    """The whole trip around the flights in hand. A limit that has been applied to fares is not its budget."""
-    outward, region = search.legs[: len(search.legs) - search.returns], _region_of(search.legs[0].destinations, atlas)
-    cities = dict.fromkeys(filter(None, (city_at(atlas, leg.destinations) for leg in outward if not region)))
-    first, last = search.legs[0], search.legs[-1] if search.returns else Leg()
-    legs = tuple(leg.but(origins=(), destinations=()) for leg in (first, last))
-    if search.filters.max_price and is_asked_for and not search.missing:
-        turn.say("Your price limit was for the flights. Tell me a budget for the whole trip, if you have one.")
-        search = search.but(filters=search.filters.without("max_price"), price_each=None)
-    return Trip(
-        origin=city_at(atlas, first.origins),
-        destinations=tuple(Destination(city=city) for city in cities),
-        region=region,
-        search=search.but(legs=legs, returns=True, anywhere=False),
-    )
-
-
 def _is_another(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas) -> bool:
-    """Whether the calls are a whole request, or take a finished trip somewhere else."""
-    if "to" not in trip.missing and {"From", "On"} <= {call.verb for call in calls}:
-        return True
-    here = {trip.region and trip.region.name, *(each.city.name for each in trip.destinations)}
-    named = (call for call in calls if call.verb in ("To", "Visit"))
-    places = (place for call in named for place in (city_named(call, trip, turn, atlas), atlas.region(call.typed)))
-    return not trip.missing and all(place.name not in here for place in places if place)
+    """Whether the calls are a whole request for another route, or take a finished trip somewhere else."""
+    verbs = {call.verb for call in calls}
+    if "Plan" not in verbs or not verbs & {"To", "Visit"} or verbs & {"Keep", "Old"} or "to" in trip.missing:
+        return False
+    is_whole = verbs >= {"From", "On"}
+    if not goes_there(trip, calls):
+        return is_whole or not trip.missing
+    origins = (city_named(call, trip, turn, atlas) for call in calls if call.verb == "From")
+    return is_whole and not trip.missing and all(city != trip.origin for city in origins)
 
 
 def starting_point(turn: Turn, calls: Sequence[Call], atlas: Atlas) -> Planning:
-    """A request for a plan that names its own destination starts afresh."""
-    verbs = {call.verb for call in calls}
-    goes_somewhere = verbs & {"To", "Visit"} and not verbs & {"Keep", "Old"}
-    if turn.planning and not (
-        goes_somewhere and "Plan" in verbs and _is_another(turn, turn.planning.trip, calls, atlas)
-    ):
-        return turn.planning
-    if turn.search and not turn.planning and ("to" in turn.search.missing or not goes_somewhere):
-        return Planning(trip=_from_search(turn, turn.search, atlas, "Plan" in verbs))
-    return Planning()
+    """The plan in hand, or else the search in hand, unless the message asks for another trip."""
+    asked = Call("Plan") in calls
+    if turn.planning:
+        return Planning() if _is_another(turn, turn.planning.trip, calls, atlas) else turn.planning
+    # What there is to say of the search only matters if it is taken over.
+    aside = replace(turn, notes=[])
+    trip = from_search(aside, atlas, asked) if "reset" not in turn.tools else Trip()
+    names_places = any(call.verb in ("To", "Visit") for call in calls)
+    if asked and names_places and not (goes_there(trip, calls) or any(c.verb in ("Keep", "Old") for c in calls)):
+        if turn.search and not turn.search.missing:
+            return Planning()
+        trip = trip.but(destinations=(), region=None)
+    turn.say(*aside.notes)
+    return Planning(trip=trip)
 
 
 def parts_named(calls: Sequence[Call], verb: str) -> list[str]:
@@ -100,8 +80,10 @@ def edit_plan(turn: Turn, planning: Planning, calls: Sequence[Call], atlas: Atla
     if undated := [call for call in calls if call.is_unreadable and call.verb in DATES]:
         turn.say("I couldn't make out the dates in that.")
     calls = [call for call in calls if call not in undated]
-    if not trip.origin and not any(call.verb == "From" for call in calls):
-        trip = trip.but(origin=city_at(atlas, turn.profile.home))
+    if not any(call.verb == "From" for call in calls):
+        is_new_home = not trip.origin or planning is not turn.planning
+        calls = [replace(call, verb="From") if call.verb == "Home" and is_new_home else call for call in calls]
+        trip = trip.but(origin=trip.origin or city_at(atlas, turn.profile.home))
     trip = edit_places(turn, trip, calls, atlas, plan)
     trip, calls = leave_out(turn, trip, calls, atlas, plan)
     trip = edit_plan_dates(turn, trip, calls, atlas, plan)

@@ -1,16 +1,19 @@
 """What a whole trip's stays, meals, sights and transport should be like, and what may not bend."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from agent.planner.needs import stems
 from agent.tools import filters
 from agent.tools.legs import lay_out
 from agent.tools.party import edit_party
+from agent.tools.tapped import with_value
 from agent.tools.trip import WISHES
 from agent.tools.turn import Turn
 from agent.tools.wishes import edit_wishes
-from agent.travel.plan import MAX_TASTES, MODES, Trip
+from agent.travel.plan import MAX_TASTES, MODES, Mode, Trip
 from agent.understanding.calls import Call
+from agent.understanding.recognise.measures import cuisines as find_cuisines
 
 GROUND = ("Room", "Stars", "Rule", "Eat", "See")
 """The wishes that only a trip with stays, meals and sights can meet."""
@@ -35,6 +38,13 @@ _FIXED = {
         *filters.TOPICS["all"],
     ),
 }
+_INSISTS = {
+    **dict.fromkeys(("Under", "Each", "price"), "budget"),
+    **dict.fromkeys(("Go", "Avoid"), "transport"),
+    **dict.fromkeys(("To", "Visit"), "destination"),
+    **{"Stops": "stops", "Only": "airlines", "Room": "room", "Rule": "rules", "Eat": "food", "See": "sights"},
+}
+_FOOD = re.compile(r"\b(?:food|cuisines?|eat(?:ing)?|restaurants?|meals?|dinners?|dining|dishes|craving)\b")
 
 
 def _joined(old: Sequence[str], calls: Sequence[Call], verb: str) -> tuple[str, ...]:
@@ -63,16 +73,42 @@ def _dropping(trip: Trip, calls: Sequence[Call]) -> tuple[Trip, list[Call]]:
     return trip, rest
 
 
-def _travelling(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
+def avoiding(old: Sequence[Mode], calls: Sequence[Call]) -> tuple[Mode, ...]:
+    """The ways to travel that are ruled out after these calls."""
     wanted, refused = ({c.word.replace("fly", "flight") for c in calls if c.verb == verb} for verb in ("Go", "Avoid"))
-    if wanted:
+    if wanted - refused:
         refused |= set(MODES) - wanted
-    elif not refused | set(trip.avoided) >= set(MODES):
-        refused |= set(trip.avoided)
-    if refused >= set(MODES):
+    elif not refused | set(old) >= set(MODES):
+        refused |= set(old)
+    return tuple(mode for mode in MODES if mode in refused)
+
+
+def _travelling(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
+    if (avoided := avoiding(trip.avoided, calls)) == MODES:
         turn.refuse("That leaves no way to travel: I know flights, driving and taxis.")
         return trip
-    return trip.but(avoided=tuple(mode for mode in MODES if mode in refused))
+    return trip.but(avoided=avoided)
+
+
+def _as_food(turn: Turn, call: Call) -> Call:
+    """ "American" among the food is no airline, unless it is flown."""
+    typed, text = call.typed.lower(), turn.text.lower()
+    if call.verb != "Only" or not (_FOOD.search(text) or len(list(find_cuisines.find(text))) > 1):
+        return call
+    is_flown = re.search(rf"\bfl(?:y|ying|ights?) (?:\w+ )?{re.escape(typed)}|{re.escape(typed)} (?:air|flight)", text)
+    food = next((span for span in find_cuisines.find(typed) if len(span) == len(typed)), None)
+    return with_value(Call("Eat", typed), "cuisine", food.value) if food and not is_flown else call
+
+
+def insisting(trip: Trip, calls: Sequence[Call]) -> Trip:
+    """Answering a repair with a wish that the trip has already says that it is fixed."""
+    parts = (_INSISTS.get(call.word, call.word) if call.verb == "Keep" else _INSISTS.get(call.verb) for call in calls)
+    return _fixing(trip, filter(None, parts))
+
+
+def _fixing(trip: Trip, parts: Iterable[str]) -> Trip:
+    keys = (key for part in parts for key in _FIXED.get(part, (part,)))
+    return trip.but(fixed=tuple(dict.fromkeys((*trip.fixed, *keys))))
 
 
 def _readable(turn: Turn, calls: Sequence[Call]) -> list[Call]:
@@ -83,7 +119,7 @@ def _readable(turn: Turn, calls: Sequence[Call]) -> list[Call]:
 
 
 def edit_plan_wishes(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
-    trip, calls = _dropping(trip, calls)
+    trip, calls = _dropping(trip, [_as_food(turn, call) for call in calls])
     party = edit_party(turn, trip.search.party, calls)
     flights = _readable(turn, [call for call in calls if call.verb in (*WISHES, "Cabin", "Eat", "See")])
     search = edit_wishes(turn, *lay_out(turn, trip.search.but(party=party), flights))
@@ -93,8 +129,7 @@ def edit_plan_wishes(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
             trip = trip.but(room=call.word)
         elif call.verb == "Stars":
             trip = trip.but(stars=float(call.word))
-        elif call.verb == "Fixed":
-            trip = trip.but(fixed=tuple(dict.fromkeys((*trip.fixed, *_FIXED.get(call.word, (call.word,))))))
+    trip = _fixing(trip, (call.word for call in calls if call.verb == "Fixed"))
     cuisines, sights = _joined(trip.cuisines, calls, "Eat"), _joined(trip.sights, calls, "See")
     if max(len(cuisines), len(sights)) > MAX_TASTES:
         turn.say(f"I can fit in up to {MAX_TASTES} cuisines and as many kinds of sight, so I kept the first.")

@@ -13,8 +13,10 @@ from agent.replies.buttons import Button
 from agent.replies.ics import calendar_file
 from agent.replies.plan_calendar import plan_events
 from agent.tools import trip as searching
+from agent.tools.plan_places import goes_there
+from agent.tools.plan_search import is_whole_trip, names_flights
 from agent.tools.plan_trip import edit_plan, parts_named, starting_point
-from agent.tools.plan_wishes import GROUND
+from agent.tools.plan_wishes import GROUND, insisting
 from agent.tools.turn import Findings, Turn
 from agent.travel.fares import FareSource
 from agent.travel.guide import Guide
@@ -29,26 +31,32 @@ WATCHING = ("Watch", "Watches", "Stop", "Pause", "Resume", "Change", "Judge")
 FOR_FLIGHTS = {"Cheaper": Call("Sort", "price"), "Replace": Call("More"), "Fixed": Call("No")}
 
 
-def claim(turn: Turn) -> list[Call]:
-    """Takes the calls that are about a whole trip. A plain search for other flights leaves the plan."""
-    planning, verbs = turn.planning, {call.verb for call in turn.calls if "Always" not in call.prefixes}
-    by_road = any((call.verb, call.word == "fly") in (("Go", False), ("Avoid", True)) for call in turn.calls)
-    if (
-        planning
-        and not planning.trip.missing
-        and verbs >= {"From", "To"}
-        and not verbs & {*OWN, "Old", "Keep", "Watch"}
-    ):
-        planning = turn.planning = turn.search = None
-    is_aside = turn.before.focus in ("watch", "offer") or turn.before.awaiting == "erase" or "Reset" in verbs
-    if verbs & set(WATCHING) or not (
-        verbs & set(STARTS) or by_road or (planning and (verbs & set(OWN) or not is_aside))
-    ):
-        turn.calls = [FOR_FLIGHTS.get(c.verb, c) for c in turn.calls if c.verb not in OWN or c.verb in FOR_FLIGHTS]
-        return []
+def _leaves_the_plan(turn: Turn, verbs: set[str]) -> bool:
+    """A new route is a search for flights, and the plan's own route only where it says so."""
+    if not turn.planning or turn.planning.trip.missing or verbs & {*OWN, "Old", "Keep", "Watch"}:
+        return False
+    return verbs >= {"From", "To"} and (names_flights(turn) or not goes_there(turn.planning.trip, turn.calls))
+
+
+def _take(turn: Turn) -> list[Call]:
+    """A home goes to the profile too."""
     mine = [c for c in turn.calls if c.verb in (*OWN, *ANSWERS, *searching.VERBS) and "Always" not in c.prefixes]
     turn.calls = [call for call in turn.calls if not any(call is each for each in mine)]
-    return mine
+    return [*mine, *(call for call in turn.calls if call.verb == "Home" and call.mention)]
+
+
+def claim(turn: Turn) -> list[Call]:
+    """Takes the calls that are about a whole trip."""
+    verbs = {call.verb for call in turn.calls if "Always" not in call.prefixes}
+    if _leaves_the_plan(turn, verbs):
+        turn.planning = turn.search = None
+    by_road = any((call.verb, call.word == "fly") in (("Go", False), ("Avoid", True)) for call in turn.calls)
+    starts = verbs & set(STARTS) or by_road or (verbs == {"Avoid"} and not turn.before.wording.names_flights)
+    is_aside = turn.before.focus in ("watch", "offer") or turn.before.awaiting == "erase" or "Reset" in verbs
+    if not verbs & set(WATCHING) and (starts or (turn.planning and (verbs & set(OWN) or not is_aside))):
+        return _take(turn)
+    turn.calls = [FOR_FLIGHTS.get(c.verb, c) for c in turn.calls if c.verb not in OWN or c.verb in FOR_FLIGHTS]
+    return []
 
 
 def _answered(turn: Turn, planning: Planning, calls: Sequence[Call]) -> Planning:
@@ -126,6 +134,10 @@ def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply, findings: Findings
 
 def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> Findings | None:
     """None where the turn is not about a whole trip."""
+    is_search = not (calls or turn.planning or turn.has(*WATCHING)) and turn.has(*searching.VERBS)
+    if is_search and guide.has_flights and is_whole_trip(turn):
+        # A catalog's own timetable stands in for the providers, and only a plan uses it.
+        calls = _take(turn)
     came_back = "undo" in turn.tools and turn.planning and turn.planning != turn.before.planning
     new_profile = bool({"remember", "forget"} & set(turn.tools))
     follows_profile = new_profile and turn.planning and turn.before.focus == "plan" and not turn.on_home_page
@@ -144,6 +156,8 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
         return findings
     planning = _answered(turn, before, calls)
     trip = edit_plan(turn, planning, calls, atlas)
+    if planning.repairs and trip == planning.trip and not verbs & {"Plan", "From"}:
+        trip = insisting(trip, calls)
     if trip != planning.trip or verbs & {"Cheaper", "Replace"} or new_profile:
         earlier = None if _is_only_richer(planning.trip, trip) and planning.plan else planning.plan or planning.earlier
         is_refusal = trip.but(fixed=()) == planning.trip.but(fixed=())

@@ -225,3 +225,17 @@ class Planning(Value):
     repairs: tuple[Repair, ...] = ()
     declined: tuple[tuple[str, ...], ...] = ()
     """The changes of the repairs that were turned down since the trip last changed."""
+
+
+class Wording(Value):
+    """What was said of a flight search that its airports and dates do not hold, in case it becomes a whole trip."""
+
+    places: tuple[tuple[str, str], ...] = ()
+    """Each with its verb, as typed: "Colorado" is more than Denver's airport."""
+    avoided: tuple[Mode, ...] = ()
+    counts_days: bool = False
+    """Whether its length was given in days, of which a whole trip has one more than it has nights."""
+    is_bounded: bool = False
+    """Whether its window was given by a first and a last day."""
+    names_flights: bool = False
+    names_budget: bool = False

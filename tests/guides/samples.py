@@ -56,7 +56,7 @@ def serpapi_reply(request) -> dict:
         return {"search_metadata": {}, "search_parameters": {"currency": "EUR"}, "ads": ads, "properties": rows}
     if request.parameters["q"].startswith("tourist"):
         rows = [{"title": "Tile Museum", "rating": 4.7, "type": "Museum"}, {"title": "Estrela", "types": ["Park"]}]
-    elif request.parameters["q"].startswith("Thai"):
+    elif request.parameters["q"].lower().startswith("thai"):
         rows = [{"title": "Siam", "type": "Thai restaurant"}]
     else:
         rows = [

@@ -18,6 +18,7 @@ from bot.guides import build_guide
 from bot.settings import Settings
 from bot.sources import build_sources
 from storage.database import open_database
+from tests.conftest import Chat
 from tests.fares.server import Reply, Server, recorded
 from tests.guides import samples
 from tests.guides.samples import LISBON, line, visit
@@ -178,3 +179,30 @@ def test_a_hotel_list_gets_the_rest_from_the_usual_guide(build, tmp_path):
     guide = build(samples.write(tmp_path / "tables", ours=samples.HOTELS))
     assert list(priced(guide.stays(visit()))) == ["Hôtel São Bento", "Casa Azul, Alfama"]
     assert "A Tasca" in priced(guide.restaurants(visit(City("Lisbon"))))
+
+
+def plan(database, guide, text="", calls=""):
+    reply = Chat(database, guide=guide).say(
+        f"plan London to Lisbon, march 4 to 6 {text}", f"Plan From london To lisbon On march 4 Back 6 {calls}"
+    )
+    assert reply["plan"], reply["text"]
+    return reply["plan"]["days"], reply["text"]
+
+
+def test_a_plan_from_the_keyless_guides_credits_them_and_marks_estimates(build, database):
+    days, text = plan(database, build(), "mexican food", "Eat mexican")
+    assert "Hotel" in days[0]["stay"]["name"]
+    assert any(day["sights"] for day in days)
+    assert all(words in text for words in ("El Sol (Mexican), ~$", "Wikivoyage", "OpenStreetMap"))
+
+
+def test_a_plan_from_serpapi_searches_for_its_wishes(build, database):
+    days, text = plan(database, build(serpapi_key="key"), "whole flat, thai food", "Room entire Eat thai")
+    assert all(words in text for words in ("whole place", "Siam (Thai", "Google Hotels"))
+    assert len(days) == 3
+
+
+def test_a_plan_from_a_hotel_list_and_the_keyless_guides(build, database, tmp_path):
+    days, text = plan(database, build(samples.write(tmp_path / "tables", ours=samples.HOTELS)))
+    assert days[0]["stay"]["name"] in ("Hôtel São Bento", "Casa Azul, Alfama")
+    assert "A Tasca" in text

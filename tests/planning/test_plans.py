@@ -80,6 +80,7 @@ def test_facts_come_in_any_order_and_all_that_is_missing_is_asked_at_once(texas)
         ("a week", "Stay a week", 7),
         ("week-long", "Stay week-long", 7),
         ("for 3 days, back on march 16", "Stay 3 days Back march 16", 5),
+        ("march 13 and march 14", "On march 13 On march 14", 3),
         ("until march 15", "Until march 15", 4),
     ],
 )

@@ -1,0 +1,135 @@
+"""A trip told over several messages, in whatever calls they come to."""
+
+from datetime import timedelta
+from threading import Barrier
+
+import pytest
+
+from adapters.fares.demo import DemoFares
+from adapters.guides.catalog import CatalogGuide
+from tests.conftest import Chat
+from tests.planning.world import ask, catalog, changes, cities, travels
+
+
+def tell(chat, *messages):
+    return [chat.say(*message.split(" | ")) for message in messages][-1]
+
+
+def summary(reply):
+    return next(line for line in reply["text"].splitlines() if " adult" in line)
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        [
+            "from Boston to Colorado | From boston To colorado",
+            "5 days from march 12, 3 of us, $4000 | Stay 5 days On march 12 Party 3 Under $4000",
+            "plan it, two cities | Plan Cities 2",
+        ],
+        [
+            "3 of us, $4000 | Party 3 Under $4000",
+            "Colorado, march 12 until 16 | To colorado On march 12 Until 16",
+            "plan two cities in Colorado, I live in Boston | Plan Cities 2 To colorado Home boston",
+        ],
+        [
+            "plan 2 cities in Colorado for 3, $4000 | Plan Cities 2 To colorado Adults 3 Under $4000",
+            "plan Boston to Colorado, march 12, march 16 | Plan From boston To colorado On march 12 On march 16",
+        ],
+        [
+            "plan Boston to Colorado, home on march 16 | Plan From boston To colorado Back march 16",
+            "5 days, 2 cities, 3 adults | Stay 5 days Cities 2 Adults 3",
+            "so Boston to Colorado for $4000 | From boston To colorado Under $4000",
+        ],
+        [
+            "plan Boston to Colorado march 5 to 7 | Plan From boston To colorado On march 5 Back 7",
+            "no, march 12 until 16 | On march 12 Until 16",
+            "2 cities, 3 adults, $4000 | Cities 2 Adults 3 Under $4000",
+        ],
+    ],
+)
+def test_nothing_is_lost_on_the_way_to_a_plan(chat, messages):
+    expected = "Boston to 2 cities in Colorado, Fri 12 Mar to Tue 16 Mar, 3 adults, a budget of $4,000"
+    assert summary(tell(chat, *messages)) == expected
+
+
+def test_a_limit_on_fares_is_no_budget(chat):
+    tell(chat, "flights boston to miami friday under $300 | From boston To miami On friday Under $300")
+    reply = tell(chat, "plan it for 3 nights | Plan Stay 3 nights")
+    assert "budget of" not in summary(reply)
+    assert "Your price limit was for the flights" in reply["text"]
+
+
+def test_a_plan_for_elsewhere_leaves_the_search(chat):
+    reply = tell(
+        chat,
+        "boston to miami friday for 2 | From boston To miami On friday Adults 2",
+        "plan Rome and Athens | Plan Visit rome Visit athens",
+    )
+    assert summary(reply) == "? to Rome and Athens, 1 adult"
+
+
+def test_no_driving_outlasts_the_search(chat):
+    reply = tell(chat, "boston to miami, I won't drive | From boston To miami Avoid drive", "plan it | Plan")
+    assert "no driving" in summary(reply)
+
+
+def test_a_place_that_was_chosen_stays_chosen(chat):
+    tell(chat, "to Springfield | To springfield")
+    second = chat.answer.account.conversation.choices[1].search.legs[0].destinations
+    tell(chat, "2 | Pick 2", "plan it | Plan")
+    assert chat.answer.account.conversation.planning.trip.destinations[0].city.airports == second
+
+
+def test_over_a_timetable_a_round_trip_with_a_budget_is_planned_unless_flights_are_asked_for(texas):
+    calls = "From denver To austin On march 12 Back 14 Under $900"
+    assert texas.say("denver to austin march 12 to 14, $900", calls)["plan"]
+    assert texas.say("flights from denver to austin march 12 to 14, $900", calls)["calls"] == ["find_flights"]
+
+
+def test_an_ambiguous_city_is_named_in_full(chat):
+    assert "I took Portland to be Portland, Oregon." in chat.say("plan a trip to Portland", "Plan To portland")["text"]
+    assert "I took" not in chat.say("make it Portland, Maine", "To portland, maine")["text"]
+    assert "I took" not in chat.say("make it Paris", "To paris")["text"]
+
+
+def test_american_is_food_unless_it_is_flown(texas):
+    assert "American food" in summary(texas.say("American and Thai", "Only american Eat thai"))
+    assert "only American" in summary(texas.say("fly American, and Thai food", "Only american Eat thai"))
+
+
+def test_a_way_both_wanted_and_refused_is_refused(texas):
+    assert "drive" not in {each["mode"] for each in travels(ask(texas, "no self-driving", "Go drive Avoid drive"))}
+
+
+@pytest.mark.parametrize("answer", ["no, it has to be $300 | No Under $300", "keep the budget | Keep price"])
+def test_insisting_on_a_wish_fixes_it(texas, answer):
+    assert ["budget"] in changes(ask(texas, "whole flat, $300", "Room entire Under $300"))
+    assert changes(tell(texas, answer)) == [["room_type"]]
+
+
+def test_a_plan_that_fails_the_checker_is_not_shown(database, tmp_path, caplog):
+    class DayOut(CatalogGuide):
+        def flights(self, origin, destination, day, party):
+            return super().flights(origin, destination, day + timedelta(destination.name == "Denver"), party)
+
+    catalog(tmp_path)
+    reply = ask(Chat(database, guide=DayOut(tmp_path / "catalog")), "flying", "Go fly")
+    assert (reply["plan"], reply["repairs"]) == (None, [])
+    assert "failed my own check" in reply["text"]
+    assert "on another day" in caplog.text
+
+
+def test_a_tour_s_flights_are_asked_side_by_side(database):
+    class Together(DemoFares):
+        calls_per_search = calls_at_once = 3
+        all_asked = Barrier(3)
+
+        def fares(self, query, now):
+            self.all_asked.wait(10)
+            return super().fares(query, now)
+
+    reply = Chat(database, source=Together()).say(
+        "plan London to Rome and Athens, may 4 to 10", "Plan From london Visit rome Visit athens On may 4 Back 10"
+    )
+    assert set(cities(reply)) == {"Rome", "Athens"}
