@@ -103,7 +103,7 @@ def act(turn: Turn, account: Account, source: FareSource, guide: Guide) -> Answe
     # Before any name is refused, as a catalog may know towns that the gazetteer does not.
     about_plan = plans.claim(turn)
     steering.refuse_unknown(turn)
-    undid = steering.go_back(turn)
+    undid = steering.go_back(turn, goes_on=bool(about_plan))
     turn.wanted_watch = None if turn.tools else turn.before.wanted_watch
     edit_profile(turn)
     watches.edit_watches(turn)

@@ -34,11 +34,11 @@ def refuse_unknown(turn: Turn) -> None:
                 return
 
 
-def go_back(turn: Turn) -> bool:
-    """Whether the last change was undone."""
+def go_back(turn: Turn, *, goes_on: bool) -> bool:
+    """Whether the last change was undone. `goes_on` says that the message also starts something."""
     if turn.take("Reset"):
         turn.search = turn.planning = None
-        turn.ran("reset", *([] if turn.calls else ["Starting over. Where would you like to fly?"]))
+        turn.ran("reset", *([] if turn.calls or goes_on else ["Starting over. Where would you like to fly?"]))
     elif turn.take("Undo"):
         if not turn.before.history:
             turn.ran("undo", "There is nothing to undo.")
