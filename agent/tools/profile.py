@@ -11,6 +11,8 @@ from agent.travel.profile import DEFAULT_CURRENCY, Profile
 from agent.travel.search import Codes
 from agent.understanding.calls import Call
 
+HABITS = (*filters.TIMES, "Stops", "Only", "Not", "Cabin")
+
 
 def _forgotten(turn: Turn, profile: Profile, call: Call) -> Profile:
     if call.word in ("all", "profile"):
@@ -45,7 +47,11 @@ def _home(turn: Turn, call: Call) -> Codes:
 
 
 def _remember(turn: Turn) -> None:
-    calls = [*turn.take(*filters.VERBS, "Cabin", prefix="Always"), *turn.take("Home", "Zone")]
+    standing, places = turn.take(*filters.VERBS, "Cabin", prefix="Always"), turn.take("Home", "Zone")
+    if standing and not (turn.search or turn.planning) and all(call.verb in HABITS for call in turn.calls):
+        # "Never put me on United, and I like mornings": there is no trip for the second wish to belong to.
+        standing += turn.take(*HABITS)
+    calls = [*standing, *places]
     if not calls:
         return
     profile = turn.profile

@@ -21,6 +21,7 @@ _CUES = {
     ("Rule", "visitors"): r"\bvisitors?\b",
     ("Rule", "children"): r"\b(?:child|children|kid)[- ]friendly|\b(?:children|kids) (?:under|below)",
     ("Room", ""): r"\b(?:entire|private|shared|unshared) (?:room|home|apartment|accommodation|lodging)s?\b",
+    ("Adults Party", ""): r"\b(?:(?:group|party) of (?:[2-9]|two)\b|(?:[2-9]|two) (?:people|travell?ers|adults|of us))",
     ("Cities", ""): r"\b(?:[2-9]|two) (?:\w+ )?cities",
     ("Avoid Go Fixed", ""): r"\bself[- ]driv\w+",
 }

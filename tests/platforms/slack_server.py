@@ -84,7 +84,8 @@ class SlackServer(ChatServer):
 
     @property
     def unconfirmed(self):
-        return len(self._waiting) + len(self._pending)
+        with self.changed:
+            return len(self._waiting) + len(self._pending)
 
     def id_of(self, user):
         return id_for("U", user)
