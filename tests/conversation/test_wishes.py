@@ -160,5 +160,5 @@ def test_everything_survives_a_restart_and_users_are_apart(away, database):
 def test_with_no_trip_a_wish_beside_a_standing_one_is_standing_too(chat):
     reply = chat.say("never put me on Spirit, and I like nonstops", "Always Not spirit Stops 0")
     assert (reply["profile"], reply["search"]) == ({"not_airlines": ["NK"], "max_stops": 0}, None)
-    reply = chat.say("never Delta. to Denver, in business", "Always Not delta To denver Cabin business")
+    reply = chat.say("never JetBlue. to Denver, in business", "Always Not jetblue To denver Cabin business")
     assert "cabin" not in reply["profile"]
