@@ -38,6 +38,10 @@ def _add_watches(bots: Fleet, crowd: Crowd, count: int, chance: Random) -> None:
     noon = f"{12 - now.hour:+03}00"
     watched = trips(-(-count // SHARING), now.date() + timedelta(35), 200, chance) * SHARING
     chance.shuffle(watched)
+    # Whoever has a watch has written before. Telegram refuses an alert for anyone else, and their watches are paused.
+    for name, server in crowd.servers.items():
+        if server is bots.telegram:
+            bots.telegram.chat_of(name)
     with bots.engine.begin() as connection:
         for owner, at in enumerate(range(0, count, WATCHES_EACH)):
             talks = owner < len(crowd.names)
