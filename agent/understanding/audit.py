@@ -22,6 +22,7 @@ _CUES = {
     ("Rule", "children"): r"\b(?:child|children|kid)[- ]friendly|\b(?:children|kids) (?:under|below)",
     ("Room", ""): r"\b(?:entire|private|shared|unshared) (?:room|home|apartment|accommodation|lodging)s?\b",
     ("Adults Party", ""): r"\b(?:(?:group|party) of (?:[2-9]|two)\b|(?:[2-9]|two) (?:people|travell?ers|adults|of us))",
+    ("Stops Saves Fixed", ""): r"\bnon-?stop\b|\bdirect flights?",
     ("Cities", ""): r"\b(?:[2-9]|two) (?:\w+ )?cities",
     ("Avoid Go Fixed", ""): r"\bself[- ]driv\w+",
 }
@@ -72,6 +73,7 @@ def _nonsense(calls: Sequence[Call]) -> int:
         (
             sum(count - 1 for count in (*slots.values(), *uses.values())),
             bool(verbs["Old"]) and not any(verbs[verb] for verb in ("From", "To", "Place", "On", "Back")),
+            bool(verbs["Stops"]) and Call("Avoid", "fly") in calls,
             verbs["To"] > 1 and any(call.word == "anywhere" for call in calls),
             len(calls) > 1 and any(call.verb == "Say" and call.word not in ("booking", "extras") for call in calls),
         )
