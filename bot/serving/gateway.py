@@ -79,7 +79,8 @@ class Gateway:
                 await self._once(message, lambda db: guests.answer(db, self._settings, message, handle))
                 return None
             ahead = await self._once(message, lambda db: _keep(db, message), wakes=INBOX.name)
-            if ahead == 0 and not message.event:
+            # A tapped button has a spinner of its own.
+            if ahead == 0 and not (message.event or message.tap):
                 self._typing.add(task := asyncio.create_task(self._show_typing(message)))
                 task.add_done_callback(self._typing.discard)
             return await self._warn(message, TOO_FAST, has_receipt=True) if (ahead or 0) >= MOST_WAITING else None

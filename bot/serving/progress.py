@@ -34,7 +34,7 @@ class Progress:
         over = asyncio.Event()
 
         async def follow() -> None:
-            first = max(FIRST_SECONDS, self._platform.typing_seconds)
+            first = FIRST_SECONDS if self._job.body.get("tap") else max(FIRST_SECONDS, self._platform.typing_seconds)
             while not await happens(over, EDIT_SECONDS if self._shown else first):
                 await self.show(self._text)
 
