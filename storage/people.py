@@ -31,7 +31,8 @@ class Stamp(NamedTuple):
 
 
 def user_of(connection: Connection, person: str) -> str:
-    return connection.execute(_USER_OF, {"person": person}).scalar_one()
+    user: str = connection.execute(_USER_OF, {"person": person}).scalar_one()
+    return user
 
 
 def _people_of(connection: Connection, user: str) -> frozenset[str]:

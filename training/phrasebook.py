@@ -14,7 +14,7 @@ _LABEL = re.compile(r"\{([^}]*)}|\[(\w+) ([^]]*)]")
 
 
 def _pieces() -> dict[str, list[str]]:
-    pieces = defaultdict(list)
+    pieces: dict[str, list[str]] = defaultdict(list)
     for name, choices in re.findall(r"^([\w-]+):(.*)$", Path(__file__).with_suffix(".txt").read_text("utf-8"), re.M):
         pieces[name] += [choice.strip() for choice in choices.split("|")]
     return pieces

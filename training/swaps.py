@@ -102,7 +102,8 @@ def amount(old: str, random: Random) -> str:
 
 
 def cuisine(_: str, random: Random) -> str:
-    return random.choice(re.findall(r"(?<![^|])[a-z]+(?![^|])", CUISINES)[: random.choice((9, 60))])
+    plain = [name for name in CUISINES.split("|") if name.isalpha()]
+    return random.choice(plain[: random.choice((9, 60))])
 
 
 def counted(old: str, random: Random) -> str:

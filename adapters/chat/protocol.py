@@ -119,7 +119,7 @@ def as_json(answer: Answer) -> Json:
         "watches": [_watch(watch, profile) for watch in answer.account.watches],
         "offers": [_offer(card) for card in reply.cards],
         "repairs": [{"text": repair.text, "changes": list(repair.changes)} for repair in answer.repairs],
-        "plan": plan_json(planning and planning.plan),
+        "plan": plan_json(planning.plan if planning else None),
         **_present(files=[{"name": file.name, "text": file.text} for file in reply.files]),
     }
 

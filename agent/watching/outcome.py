@@ -30,7 +30,7 @@ class Outcome:
 
 
 def fare_in(finding: Finding, currency: str | None) -> Money | None:
-    price = finding.best and finding.best.offer.price
+    price = finding.best.offer.price if finding.best else None
     return price.to(currency) if price and currency else price
 
 
