@@ -1,6 +1,7 @@
 """Whisper itself, through faster-whisper."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from adapters.voice.sound import RATE, Samples
 
 SHORTEST_WINDOW, WHOLE_WINDOW, TRAILING_SILENCE = 15 * RATE, 30 * RATE, 2 * RATE
 """In 10 s whisper-tiny repeats itself. In 15 s it and whisper-base hear about as well as in 30 s."""
+EARLIEST_CUT, MOMENT = 22 * RATE, RATE // 5
 # Whisper's own signs of a failed decoding: unlikely words, or a phrase over and over.
 LEAST_LOG_PROBABILITY, MOST_COMPRESSION = -1.0, 2.4
 
@@ -27,6 +29,17 @@ def speech_in(sound: Samples) -> Samples:
     return np.concatenate([sound[:0], *(sound[span["start"] : span["end"]] for span in spans)])
 
 
+def _windows(speech: Samples) -> Iterator[Samples]:
+    """Parts that fit Whisper's window, each cut at the quietest moment near its end."""
+    longest = WHOLE_WINDOW - TRAILING_SILENCE
+    while len(speech) > longest:
+        loudness = np.abs(speech[EARLIEST_CUT:longest]).reshape(-1, MOMENT).sum(axis=1)
+        cut = EARLIEST_CUT + int(loudness.argmin()) * MOMENT + MOMENT // 2
+        yield speech[:cut]
+        speech = speech[cut:]
+    yield speech
+
+
 class Whisper:
     """Any thread may call it, as CTranslate2 queues the work."""
 
@@ -36,13 +49,14 @@ class Whisper:
         self._prompt = self._model.get_prompt(self._tokenizer, [], without_timestamps=True)
 
     def hear(self, speech: Samples) -> str:
-        return self.hear_quickly(speech) or self.hear_in_full(speech)
+        if len(speech) + TRAILING_SILENCE <= WHOLE_WINDOW:
+            return self.hear_quickly(speech) or self.hear_in_full(speech)
+        # The library's own way through a long recording follows Whisper's timestamps, and can skip its end.
+        return " ".join(map(self.hear_in_full, _windows(speech)))
 
     def hear_quickly(self, speech: Samples) -> str | None:
         """Most of the work is encoding a window of 30 s, so a short note gets a shorter one. None if that fails."""
         window = max(SHORTEST_WINDOW, len(speech) + TRAILING_SILENCE)
-        if window > WHOLE_WINDOW:
-            return None
         features = self._model.feature_extractor(np.pad(speech, (0, window - len(speech))), padding=0)
         (heard,) = self._model.model.generate(
             self._model.encode(features), [self._prompt], beam_size=1, return_scores=True
