@@ -9,6 +9,7 @@ from agent.understanding.calls import Call
 
 GROUPS = {"Adults": "adults", "Kids": "children", "Infants": "infants"}
 VERBS = (*GROUPS, "Age", "Party")
+OF_AGE = 18
 
 
 def _group(age: int) -> str:
@@ -17,8 +18,9 @@ def _group(age: int) -> str:
 
 def edit_party(turn: Turn, party: Party, calls: Sequence[Call]) -> Party:
     calls = [call for call in calls if call.verb in VERBS]
-    ages = [int(call.word) for call in calls if call.verb == "Age"]
     totals = {call.verb: int(call.word) for call in calls if call.verb != "Age" and call.word.isdigit()}
+    # Someone of age is among the adults that were counted, or is the one traveller.
+    ages = [int(call.word) for call in calls if call.verb == "Age" and int(call.word) < OF_AGE]
     counts = Counter(party.model_dump())
     if "Party" in totals or (ages and "Adults" in totals):
         counts["children"] = counts["infants"] = 0
@@ -28,7 +30,9 @@ def edit_party(turn: Turn, party: Party, calls: Sequence[Call]) -> Party:
             counted = len(ages) if call.verb == "Kids" else 0
             counts[group] = max(0, int(call.word) - counted if call.word.isdigit() else counts[group] + int(call.word))
     counts.update(map(_group, ages))
-    if "Party" in totals:
+    if totals.get("Party") == 1:
+        counts["adults"] = 1  # "Just me and the baby".
+    elif "Party" in totals:
         counts["adults"] = totals["Party"] - counts["children"] - counts["infants"]
 
     changed = Party(**counts)

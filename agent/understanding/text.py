@@ -10,6 +10,26 @@ from text_to_num import alpha2digit
 
 _ARROWS = re.compile(r"[→⇒⟶➔➜➝➞➡⮕▶✈]+|[-=]+>")
 _TWO_WAY_ARROWS = re.compile(r"[↔⇄⇆⟷]+|<-*>")
+_FILLER = re.compile(r"(?<=[a-z0-9,] )(?:[Uu]+h+m*|[Uu]m+|[Ee]rm+|er)\b,? (?=\w)")
+_SHORTHAND = {
+    "today": "2day|tdy",
+    "tonight": "2nite|2night|tonite",
+    "tomorrow": "tmrw?|tmw|tomo|tomoz|tomoro|2moro|2morrow|2mrw",
+    "next": "nxt",
+    "before": "b4",
+    "week": "wk",
+    "weeks": "wks",
+    "weekend": "wknd|wkend|week-end",
+    "weekends": "wknds|wkends|week-ends",
+    "weekdays": "wkdys?|wkdays?|working days",
+    "morning": "morn",
+    "afternoon": "aftn|arvo",
+    "evening": "(?<=this )eve|(?<=late )eve|(?<=early )eve|evng",
+    "overnight": "o'night",
+    "dollars": "dolars|dolares|dlls",
+    "star alliance": r"\*a",
+}
+_SHORTENED = re.compile(rf"(?<![\w*])(?:{'|'.join(f'({short})' for short in _SHORTHAND.values())})\b", re.IGNORECASE)
 
 
 @cache
@@ -28,7 +48,7 @@ def _plain(character: str) -> str:
 
 
 def clean(text: str) -> str:
-    """Printable ASCII and currency signs, single-spaced, with spelled-out numbers above two as digits."""
+    """Printable ASCII and currency signs, single-spaced, with no shorthand or "um", and numbers above two as digits."""
     text = _TWO_WAY_ARROWS.sub(" round trip to ", unicodedata.normalize("NFC", text))
     text = _ARROWS.sub(lambda arrow: " to " if re.search(r"\w", arrow.string[arrow.end() :]) else " ", text)
     text = re.sub(r"[^ -~]", lambda match: _plain(match[0]), text)
@@ -36,12 +56,16 @@ def clean(text: str) -> str:
     text = re.sub(r"(?<=[a-z]),(?=\S)", ", ", text, flags=re.IGNORECASE)
     text = re.sub(r"\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", r"\1\2\3", text, flags=re.I)  # A dictated code: "d f w".
     text = re.sub(r"(?<=\d)(?=pp\b|ea\b)", " ", text)
-    text = alpha2digit(" ".join(text.split()), "en")
+    text = _SHORTENED.sub(lambda short: [*_SHORTHAND][(short.lastindex or 1) - 1], " ".join(text.split()))
+    text = alpha2digit(_FILLER.sub("", text), "en")
     # Next to another number, these are turned into digits too.
     for digits, words in (
         (r"\b1st(?= class)", "first"),
         (r"\b1(?=[ -]way)", "one"),
         (r"(?<=[a-z] )20 (?=2[6-9]$)", "20"),
+        # Dictated aircraft: "seven thirty seven", "seven eight seven", "A three eighty".
+        (r"\b7[ -](\d) ?7\b(?! ?[ap]\.?m)", r"7\g<1>7"),
+        (r"\b((?i:an|the|airbus|no|only) )[Aa] ([23])[ -]?(\d\d)\b", r"\1A\2\3"),
     ):
         text = re.sub(digits, words, text)
     return text

@@ -22,7 +22,7 @@ NAMES = {
     "GBP": r"£|(?:british )?pounds?(?: sterling)?|quid|sterling",
     "JPY": r"¥|(?:japanese )?yen",
     "INR": r"₹|(?:indian )?rupees?|rs\.?",
-    "CHF": r"(?:swiss )?francs?",
+    "CHF": r"(?:swiss )?francs?|franken",
     "CNY": r"yuan|rmb|renminbi",
     "KRW": r"₩|(?:korean )?won",
     "PHP": r"₱|philippine pesos?",
@@ -43,11 +43,14 @@ NAMES = {
     "HUF": r"forints?",
     "NGN": r"₦|naira",
     "KES": r"(?:kenyan )?shillings?|ksh",
+    "RUB": r"ro?ubles?",
     "BDT": r"taka",
     DOLLAR: r"\$|dollars?|bucks?",
 }
 # "try 300" is not about lira.
-_SPELLINGS = {code: names if code in ("TRY", DOLLAR) else f"{names}|{code.lower()}" for code, names in NAMES.items()}
+_SPELLINGS = {
+    code: names if code in ("TRY", "RUB", DOLLAR) else f"{names}|{code.lower()}" for code, names in NAMES.items()
+}
 CURRENCY = "|".join(_SPELLINGS.values())
 SCALES = {
     "k": 1000,

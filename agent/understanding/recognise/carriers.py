@@ -14,6 +14,8 @@ from agent.world.places import gazetteer, name_key
 SUFFIXES = ("air", "airline", "airlines", "air lines", "airways")
 PLACE_LEADS = ("to", "from", "via", "through", "thru", "in", "at", "see", "visit")
 HOUSEHOLD_CODES = ("aa", "af", "b6", "ba", "dl", "ek", "f9", "lh", "nk", "qf", "qr", "sq", "ua", "wn")
+WORDLIKE_CODES = ("ac", "ai", "as", "fr", "la", "vs")
+CODE_LEADS = ("no", "not", "never", "only", "on", "or", "but", "avoid", "prefer")
 ALLIANCES = {"star": ("star",), "oneworld": ("oneworld", "one world"), "skyteam": ("skyteam", "sky team")}
 
 
@@ -59,7 +61,8 @@ def _airline(phrase: Phrase) -> Span | None:
             return None
         plain = phrase.is_common and " " not in key and key not in ("delta", "united")
         return Span("airline", phrase.start, phrase.end, name, not plain, "airline" if name.key == "airlines" else None)
-    if key.upper() in airlines() and (phrase.shouted or not phrase.is_common):
+    is_cued = key in WORDLIKE_CODES and (phrase.before in CODE_LEADS or phrase.after == "only")
+    if key.upper() in airlines() and (phrase.shouted or is_cued or not phrase.is_common):
         sure = key in HOUSEHOLD_CODES or (phrase.shouted and not phrase.is_common)
         return Span("airline", phrase.start, phrase.end, Name("airlines", (key.upper(),)), sure, "airline")
     return None

@@ -37,6 +37,7 @@ YEAR = rf"(?:,? ?(?:of )?(?P<year>20[1-4]\d|'\d\d|next year|this year){NOT_COUNT
 ANY_MONTH = rf"(?:(?:next |this |(?:the )?month of )?{MONTH}{YEAR}|(?P<which>this|next|the|(?<=of )) ?month)"
 UNIT = r"(?P<unit>day|week|fortnight|month)s?"
 NOT_AN_ITEM = r"(?!(?:(?<=first)|(?<=second)|(?<=third)) (?:class|flight|option|leg|time|thing|stop|result|available))"
+NOT_AN_EVENT = r"(?! (?:(?:wedding )?anniversary|birthday|grade|floor|reunion|century|time)\b)"
 
 NO_DAY_FOLLOWS = rf"(?! \d\d?(?:st|nd|rd|th)?(?![\w.,]\d|[\w)]){NOT_COUNTING}(?! ?(?:of )?(?:{_MONTH_NAMES})\b))"
 """Holds after the month of "2 May", and not after that of "for 2 May 5"."""
@@ -116,7 +117,7 @@ def _numeric(match: Match) -> When:
     return when
 
 
-@dates.reads(rf"{LEAD}(?:the )?{NUMBER}(?: of |\.? |-)?{MONTH}{NO_DAY_FOLLOWS}{YEAR}", stand_ins="day")
+@dates.reads(rf"{LEAD}(?:the )?{NUMBER}(?:\.? of |\.? |-)?{MONTH}{NO_DAY_FOLLOWS}{YEAR}", stand_ins="day")
 @dates.reads(rf"{LEAD}{MONTH}(?: the |[ -])?{NUMBER}{NOT_COUNTING}{NOT_AN_ITEM}{YEAR}", stand_ins="day")
 def _day_and_month(match: Match) -> When:
     def when(calendar: Calendar) -> Days:
@@ -162,7 +163,7 @@ def _day_of_this_month(match: Match) -> When:
 @dates.reads(
     rf"(?:this |next )?{WEEKDAY},? (?:the |(?=\d\d?[a-z]))(?P<day>{ORDINAL}|\d\d?){NOT_AN_ITEM}", stand_ins="day"
 )
-@dates.reads(r"(?P<weekday>)(?:the )?(?P<day>\d\d(?:st|nd|rd|th)|[6-9]th)", stand_ins="day")
+@dates.reads(rf"(?P<weekday>)(?:the )?(?P<day>\d\d(?:st|nd|rd|th)|[6-9]th){NOT_AN_EVENT}", stand_ins="day")
 @dates.reads(rf"(?P<weekday>)(?:the |day )?(?P<day>{ORDINAL}|\d\d?{NOT_COUNTING})")
 @dates.reads(rf"{WEEKDAY} (?P<day>1[3-9]|[23]\d){NOT_COUNTING}", stand_ins="day")
 def _bare_day(match: Match) -> When | None:
@@ -173,12 +174,12 @@ def _bare_day(match: Match) -> When | None:
 
 
 @dates.reads(r"(?:later )?today|right now", stand_ins="day")
-@dates.reads(r"tonight|tonite|this (?:morning|afternoon|evening)|now|asap|as soon as possible")
+@dates.reads(r"tonight|this (?:morning|afternoon|evening)|now|asap|as soon as possible")
 def _today(_: Match) -> When:
     return lambda calendar: Days(calendar.today)
 
 
-@dates.reads(r"(?P<after>(?:the )?day after )?(?:tomorrow|tmrw?|tmw|tomo|tomoz|tomoro|2moro|2morrow)", stand_ins="day")
+@dates.reads(r"(?P<after>(?:the )?day after (?:of )?)?tomorrow", stand_ins="day")
 def _tomorrow(match: Match) -> When:
     return lambda calendar: Days(calendar.today + DAY * (2 if match["after"] else 1))
 
@@ -205,11 +206,9 @@ def _next_day(match: Match) -> When:
     return when
 
 
-@dates.reads(rf"(?P<which>this coming|this|coming|next|nxt|the following|following|that) {WEEKDAY}", stand_ins="day")
-@dates.reads(
-    rf"(?:the )?{WEEKDAY},? (?:of )?(?P<which>(?:this|next) w(?:ee)?k|after next|week|fortnight)", stand_ins="day"
-)
-@dates.reads(rf"(?P<which>(?:this|next) w(?:ee)?k),? (?:on )?{WEEKDAY}", stand_ins="day")
+@dates.reads(rf"(?P<which>this coming|this|coming|next|the following|following|that) {WEEKDAY}", stand_ins="day")
+@dates.reads(rf"(?:the )?{WEEKDAY},? (?:of )?(?P<which>(?:this|next) week|after next|week|fortnight)", stand_ins="day")
+@dates.reads(rf"(?P<which>(?:this|next) week),? (?:on )?{WEEKDAY}", stand_ins="day")
 @dates.reads(rf"(?P<which>)(?!(?:sat|sun|wed)\b){WEEKDAY}", stand_ins="day")
 @dates.reads(rf"(?P<which>){WEEKDAY}s?")
 def _weekday(match: Match) -> When:
@@ -233,7 +232,7 @@ def _weekday(match: Match) -> When:
 
 
 @dates.reads(r"(?:(?P<early>early|start of|beginning of)|(?P<late>later?|end of)|(?P<mid>mid(?:dle of)?))?"
-             r"(?:(?<=\w)[ -])?(?P<which>this coming|this|next|nxt|the coming) (?P<unit>weekend|wknd|week|wk)",
+             r"(?:(?<=\w)[ -])?(?P<which>this coming|this|next|the coming) (?P<unit>weekend|week)",
              stand_ins="period")  # fmt: skip
 @dates.reads(
     r"(?P<early>)(?P<late>end of )?(?P<mid>)(?:the |(?<=of )|(?=\w+ after next))"
@@ -266,7 +265,7 @@ def _month_long(match: Match) -> When:
 
 
 @dates.reads(
-    rf"(?:the )?(?P<part>early|beginning|start|mid|middle|later?|end|(?:first|second|1st|2nd) half)"
+    rf"(?:the )?(?P<part>early|beginnings?|begin|start|mid|middle|later?|end|(?:first|second|1st|2nd) half)"
     rf"(?: of| in)?[ -]{ANY_MONTH}",
     stand_ins="period",
 )

@@ -41,7 +41,7 @@ SIGHTS = (
     "|(?:catholic |anglican |orthodox )?church(?:es)?|(?:buddhist |hindu )?temples?|cathedrals?|shrines?|mosques?"
     "|synagogues?|(?:war )?memorials?|sculptures?|statues?|bridges?|towers?|observation decks?|(?:shopping )?malls?"
     "|nature (?:p?reserves?)|planetariums?|distiller(?:y|ies)|spas?|stadiums?|caves?|islands?|tourist attractions?"
-    "|(?:ancient |roman )?ruins|monuments?|(?:historic(?:al)? )?landmarks?|histor(?:y|ic|ical)(?: sites?)?"
+    "|(?:ancient |roman )?ruins|monuments?|(?:historic(?:al)? )?landmarks?|histor(?:y|ic|ical)(?: sites?| places)?"
     "|zoos?|aquariums?|markets?"
     "|nightlife|live music|theat(?:er|re)s?|architecture|art|nature|hik(?:es?|ing)(?: trails?)?|waterfalls?|lakes?"
     "|mountains?|viewpoints?|winer(?:y|ies)|vineyards?|brewer(?:y|ies)|shopping|old towns?"
@@ -73,7 +73,7 @@ def _stay(match: Match) -> tuple[int, int]:
     return (least, most) if least <= most else (most, most)
 
 
-@stays.reads(r"(?P<none>same[ -](?:day|night|evening)|day[ -](?:trip|return)|for the day|that (?:night|evening))")
+@stays.reads(r"(?P<none>same[ -](?:day|night|evening)|day[ -](?:trip|return|rtn)|for the day|that (?:night|evening))")
 @stays.reads(r"(?P<none>)(?:(?:next|following) (?:day|morning|evening|night)|day after|overnight|the night)")
 def _short_stay(match: Match) -> tuple[int, int]:
     return (0, 0) if match["none"] else (1, 1)
@@ -126,7 +126,7 @@ def _weekday(match: Match) -> tuple[int, ...]:
     return (weekday_number(match["weekday"]),)
 
 
-@weekdays.reads(r"(?P<end>weekends?)|(?P<mid>mid-?week)|week ?days?|wkdy")
+@weekdays.reads(r"(?P<end>weekends?)|(?P<mid>mid-?week)|week ?days?")
 def _part_of_week(match: Match) -> tuple[int, ...]:
     return (4, 5) if match["end"] else (1, 2, 3) if match["mid"] else (0, 1, 2, 3, 4)
 

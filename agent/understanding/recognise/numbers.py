@@ -8,9 +8,10 @@ COUNT = rf"(?:\d{{1,3}}|{'|'.join(sorted(_WORDS, key=len, reverse=True))})"
 ORDINAL = r"(?:\d\d?(?:st|nd|rd|th)|first|second|third)"
 THROUGH = r" ?(?:-+|to|and|or|until|till?|through|thru|&) ?"
 NOT_COUNTING = (
-    r"(?!%|:\d| ?(?!night flight|day (?:trip|return))"
+    r"(?!%|:\d|[ -]?(?!night flight|day (?:trip|return))"
     r"(?:[ap]\.?m|o.?clock|adult|kid|child|children|infant|baby|babies|people|person|pax|ppl|passenger"
-    r"|travell?er|seat|ticket|of us|night|day|week|month|year|yr|bag|checked|stop|hour|hr|min|minute|city|citie)s?\b)"
+    r"|travell?er|seat|ticket|of us|night|nite|nt|day|week|month|year|yr"
+    r"|bag|checked|stop|hour|hr|min|minute|city|citie)s?\b)"
 )
 """Holds after a number that is not the count of something."""
 

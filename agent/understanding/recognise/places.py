@@ -9,6 +9,7 @@ from itertools import product
 from agent.understanding.recognise.carriers import SUFFIXES
 from agent.understanding.recognise.words import Phrase, misspelling_of
 from agent.understanding.spans import Span
+from agent.world.airports import served_airports
 from agent.world.places import Place, gazetteer, name_key
 
 Candidates = tuple[Place, ...]
@@ -19,6 +20,7 @@ LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", 
 NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "mrs", "not", "our", "the", "you"])
 _GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
 _FRAGMENT = re.compile(r"^(?:of|the|de) | (?:of|the|de|airport)$")
+_ROUTE = re.compile(r"\b([a-z]{3}) ?[->/] ?([a-z]{3})\b")
 _BETWEEN = re.compile(r",? ?\(?|'s |,? in |[-/]")
 
 
@@ -26,10 +28,14 @@ def _named(phrase: Phrase) -> Candidates:
     known, key = gazetteer(), phrase.key
     code = known.codes.get(key) if phrase.shouted or key not in NEVER_CODES else None
     names = known.names.get(key, ())
-    if code and (phrase.shouted or not any(place.codes for place in names)) and key not in ("usa", "uae", "goa"):
+    if (
+        code
+        and (phrase.shouted or all(place.rank <= code.rank / 20 for place in names))
+        and key not in ("usa", "uae", "goa")
+    ):
         return (code,)
     if phrase.is_common and " " not in key:
-        cued = phrase.before in LEADS or phrase.after in ("to", "")
+        cued = phrase.before in LEADS or phrase.after in ("to", "or", "")
         names = tuple(place for place in names if place.rank > (0 if cued else WELL_KNOWN))
     aliases = known.aliases.get(key, ()) if len(key) > 3 and not _FRAGMENT.search(key) else ()
     if phrase.is_common and " " not in key:
@@ -38,6 +44,17 @@ def _named(phrase: Phrase) -> Candidates:
         # "Newcastle" is also short for a busier city; a foreign name of one does not count against a proper name.
         return (aliases[0], *names) if key in name_key(aliases[0].site.name) or not names[0].codes else names
     return names or aliases
+
+
+def _is_in_route(phrase: Phrase, text: str) -> bool:
+    """A code that is also a word, tied to another code: "man-bkk", "den>san"."""
+    routes = _ROUTE.finditer(text, max(0, phrase.start - 6), phrase.end + 7)
+    return any(
+        (phrase.start, phrase.end) in (route.span(1), route.span(2))
+        and all(code in gazetteer().codes for code in route.groups())
+        and min(gazetteer().codes[code].rank for code in route.groups()) >= WELL_KNOWN
+        for route in routes
+    )
 
 
 def _is_sure(phrase: Phrase, best: Place) -> bool:
@@ -78,7 +95,7 @@ def _in_area(span: Span, qualifier: Phrase, text: str, spans: Sequence[Span]) ->
         if qualifier.key in ("or", "in", "to", "at", "on", "no", "is", "it", "me", "us", "by", "so", "my", "am") and (
             followed
             or not (comma or qualifier.key == "or")
-            or (qualifier.key != "or" and qualifier.after not in ("", "to", "on"))
+            or (qualifier.key != "or" and qualifier.after not in ("", "to", "on", "from"))
         ):
             return None
     inside = tuple(place for place in span.value if place.areas & areas and place.kind != "area")
@@ -102,6 +119,20 @@ def _narrowed(first: Span, second: Span) -> Span | None:
     return None
 
 
+@cache
+def _airports_serving(city_code: str) -> list[Place]:
+    return [gazetteer().codes[site.code.lower()] for site in served_airports() if city_code in site.city_codes]
+
+
+def _own_airport(span: Span, name: Phrase) -> Span | None:
+    """ "Taipei Taoyuan", "Oslo Torp": a city, and a word from the name of an airport that serves it."""
+    if name.is_common or not span.value or span.value[0].kind == "area":
+        return None
+    fields = _airports_serving(span.value[0].site.city_codes[0])
+    named = [field for field in fields if f" {name.key} " in f" {name_key(field.site.name)} "]
+    return replace(span, end=name.end, value=tuple(named), sure=True) if len(named) == 1 < len(fields) else None
+
+
 def _joined(text: str, words: Sequence[Phrase], spans: Sequence[Span]) -> Iterator[Span]:
     for span in spans:
         if generic := _GENERIC.match(text, span.end):
@@ -109,7 +140,7 @@ def _joined(text: str, words: Sequence[Phrase], spans: Sequence[Span]) -> Iterat
         near = [phrase for phrase in words if 0 < phrase.start - span.end <= 5]
         for phrase in near:
             if _BETWEEN.fullmatch(text, span.end, phrase.start):
-                found = [_in_area(span, phrase, text, spans)]
+                found = [_in_area(span, phrase, text, spans), _own_airport(span, phrase)]
                 found += [
                     _narrowed(span, other) for other in spans if (other.start, other.end) == (phrase.start, phrase.end)
                 ]
@@ -120,7 +151,9 @@ def _joined(text: str, words: Sequence[Phrase], spans: Sequence[Span]) -> Iterat
 
 def find_places(text: str, words: Sequence[Phrase]) -> list[Span]:
     spans = [
-        Span("place", phrase.start, phrase.end, found, _is_sure(phrase, found[0]), "place")
+        Span(
+            "place", phrase.start, phrase.end, found, _is_sure(phrase, found[0]) or _is_in_route(phrase, text), "place"
+        )
         for phrase in words
         if (found := _named(phrase))
     ]

@@ -28,15 +28,15 @@ PARTS = {
     r"early(?: in the)?[ -](?:mornings?|am)|first thing(?: in the morning)?|(?:crack of )?dawn|sunrise|early": (5, 8),
     r"late[ -]mornings?": (10, 12),
     r"mid[ -]?mornings?": (9, 11),
-    r"mornings?|morn|a\.?m|forenoon": (5, 12),
+    r"mornings?|a\.?m|forenoon": (5, 12),
     r"early afternoons?": (12, 15),
     r"mid[ -]?afternoons?": (14, 16),
-    r"late(?: in the)? (?:afternoons?|arvo)": (15, 18),
-    r"afternoons?|arvo": (12, 18),
+    r"late(?: in the)? afternoons?": (15, 18),
+    r"afternoons?": (12, 18),
     r"p\.?m": (12, 24),
     r"early evenings?|dinner(?: ?time)?|supper(?: ?time)?|tea ?time": (18, 20),
     r"evenings?|eve|dark|sunset": (18, 24),
-    r"late(?: at| in the)?[ -](?:nights?|evenings?)|nights?|nite|night ?time|tonight|tonite|late": (20, 24),
+    r"late(?: at| in the)?[ -](?:nights?|evenings?)|nights?|nite|night ?time|tonight|late": (20, 24),
     r"red[ -]?eyes?|overnight": (20, 24),
     r"lunch(?: ?time)?|middle of the day": (12, 14),
     r"breakfast(?: ?time)?": (7, 9),
@@ -51,7 +51,7 @@ HALF = (
     r"(?: ?(?P<half>[ap])(?:\. ?m(?:\.(?= ))?| ?m)?(?<! [ap])(?: in the (?:morning|afternoon|evening))?"
     r"| (?:in the|at|this) (?P<part>morning|afternoon|evening|night))"
 )
-OCLOCK = r"(?: ?o[ '\"]?clock| ?-?ish)"
+OCLOCK = r"(?: ?o[ '\"]?clock| ?-?ish| uhr)"
 
 times = Patterns("time")
 
