@@ -67,6 +67,8 @@ def _starting(**options: object) -> Iterator["Settings"]:
     with _settings(**options) as settings:
         yield settings
     gc.freeze()
+    # A search makes thousands of offers that outlive it and few cycles, so collecting every 700 objects finds nothing.
+    gc.set_threshold(50_000, 20, 20)
     gc.enable()
 
 

@@ -1,6 +1,6 @@
 """Each user's profile, watches and conversation."""
 
-from sqlalchemy import Connection, Engine, delete, insert, select, update
+from sqlalchemy import Connection, Engine, bindparam, delete, insert, select, update
 
 from agent.account import Account
 from agent.travel.merging import merged
@@ -11,6 +11,10 @@ from storage.prices import read_prices
 from storage.tables.accounts import UserRow, WatchRow
 from storage.tables.base import Json
 from storage.watches import interrupt_checks, read_watches, write_watches
+
+# Built once, as building a statement takes longer than SQLite takes to run it.
+_READ = select(UserRow.profile, UserRow.conversation).where(UserRow.id == bindparam("user"))
+_UPDATE = update(UserRow).where(UserRow.id == bindparam("user"))
 
 
 def _json(value: Value) -> Json:
@@ -40,13 +44,13 @@ class SqlAccounts:
 
 
 def read_account(connection: Connection, user: str) -> Account:
-    if not (row := connection.execute(select(UserRow.profile, UserRow.conversation).where(UserRow.id == user)).first()):
+    if not (row := connection.execute(_READ, {"user": user}).first()):
         return Account()
     return Account.model_validate({**row._asdict(), "watches": read_watches(connection, user)})
 
 
 def _write_user(connection: Connection, user: str, **columns: Json) -> None:
-    if not connection.execute(update(UserRow).where(UserRow.id == user).values(columns)).rowcount:
+    if not connection.execute(_UPDATE, {"user": user, **columns}).rowcount:
         connection.execute(insert(UserRow), {"id": user, "profile": {}, **columns})
 
 

@@ -58,7 +58,8 @@ class Coverage:
 
 def _lows(shopper: Shopper, fitting: Trips, older: Iterable[Check]) -> Iterator[Low]:
     def kind(each: Judged) -> Hashable:
-        return each.offer.journeys[0].origin, each.offer.journeys[0].destination, shopper.is_whole(each)
+        journeys = each.offer.journeys
+        return journeys[0].origin, journeys[0].destination, len(journeys)
 
     for probe, offers in fitting.items():
         for each in best_of_each(offers, kind, "price"):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from typing import Literal
 
 from agent.travel.offers import Offer
@@ -22,15 +23,23 @@ class Demand:
     source: Source
 
 
+_NONE = frozenset[Demand]()
+
+
 @dataclass(frozen=True, slots=True)
 class Judged:
     offer: Offer
-    broken: frozenset[Demand] = frozenset()
-    unconfirmed: frozenset[Demand] = frozenset()
+    broken: frozenset[Demand] = _NONE
+    unconfirmed: frozenset[Demand] = _NONE
 
     @property
     def amount(self) -> Decimal:
         return self.offer.price.amount
+
+    @property
+    def cost(self) -> tuple[bool, Decimal, int]:
+        """To order by price: confirmed offers first, and the shorter of two at one fare."""
+        return bool(self.unconfirmed), self.offer.price.amount, self.offer.minutes
 
     @property
     def hidden_by_profile(self) -> bool:
@@ -57,14 +66,19 @@ def demands_of(search: Search, profile: Profile) -> list[Demand]:
     return [*(Demand(wish, tuple(legs), source) for (wish, source), legs in shared.items()), *own]
 
 
+@cache
+def _legs_within(legs: tuple[int, ...], first: int, count: int) -> tuple[int, ...]:
+    return tuple(leg - first for leg in legs if first <= leg < first + count)
+
+
 def judge(offer: Offer, demands: Sequence[Demand], first_leg: int = 0) -> Judged:
     """An offer may be part of a trip, from `first_leg` on: it is judged on the legs that it has."""
-    broken, unconfirmed = [], []
+    broken = unconfirmed = _NONE
     for demand in demands:
-        legs = [leg - first_leg for leg in demand.legs if 0 <= leg - first_leg < len(offer.journeys)]
+        legs = _legs_within(demand.legs, first_leg, len(offer.journeys))
         verdict = demand.wish.test(offer, legs) if legs else True
         if verdict is None:
-            unconfirmed.append(demand)
+            unconfirmed |= {demand}
         elif not verdict:
-            broken.append(demand)
-    return Judged(offer, frozenset(broken), frozenset(unconfirmed))
+            broken |= {demand}
+    return Judged(offer, broken, unconfirmed)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 
 from agent.phrases import counted, listed
 from agent.travel.fares import FareQuery, Fares, FareSource, FaresUnavailableError
 from agent.travel.money import Money
-from agent.travel.offers import Offer
-from agent.travel.search import Party
+from agent.travel.offers import Journey, Offer
+from agent.travel.search import Codes, Party
 
 
 @dataclass
@@ -74,8 +75,8 @@ class Market:
         """Asks the new ones side by side, and keeps the answers in their order, whichever comes first."""
         new = [query for query in dict.fromkeys(queries) if query not in self.answers]
         at_once = min(self.source.calls_at_once, len(new))
-        with ThreadPoolExecutor(max(1, at_once), "fares") as pool:
-            fetched = pool.map(self._fetch, new) if at_once > 1 else map(self._fetch, new)
+        with ThreadPoolExecutor(at_once, "fares") if at_once > 1 else nullcontext() as pool:
+            fetched = pool.map(self._fetch, new) if pool else map(self._fetch, new)
             for done, (query, (fares, calls)) in enumerate(zip(new, fetched, strict=True), 1):
                 self._left -= calls
                 if fares:
@@ -87,7 +88,7 @@ class Market:
         """Those for its route and day that have not left yet, in the query's currency where there is a rate."""
         if query not in self.answers:
             self.ask([query])
-        offers = self.answers[query].offers if query in self.answers else ()
+        offers = fares.offers if (fares := self.answers.get(query)) else ()
         return [
             _converted(o, query.currency) for o in offers if _answers(o, query) and o.journeys[0].departs > self.now
         ]
@@ -103,11 +104,15 @@ class Market:
 
 
 def _answers(offer: Offer, query: FareQuery) -> bool:
-    asked = ((query.origins, query.destinations, query.day), (query.destinations, query.origins, query.return_day))
-    return all(
-        journey.origin in origins and journey.destination in destinations and journey.departs.date() == day
-        for journey, (origins, destinations, day) in zip(offer.journeys, asked, strict=False)
+    journeys = offer.journeys
+    return _flies(journeys[0], query.origins, query.destinations, query.day) and (
+        len(journeys) == 1 or _flies(journeys[1], query.destinations, query.origins, query.return_day)
     )
+
+
+def _flies(journey: Journey, origins: Codes, destinations: Codes, day: date | None) -> bool:
+    first, last = journey.segments[0], journey.segments[-1]
+    return first.origin in origins and last.destination in destinations and first.departs.date() == day
 
 
 def _converted(offer: Offer, currency: str) -> Offer:

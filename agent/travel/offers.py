@@ -1,11 +1,17 @@
 """Flights that a source sells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from itertools import pairwise
+from typing import Annotated, TypeVar
+
+from pydantic import Field
 
 from agent.travel.money import Money
+
+T = TypeVar("T")
+Derived = Annotated[T, Field(exclude=True)]
+"""Worked out when the value is made, as ranking reads it again and again. It is never stored."""
 
 
 def minutes_between(start: datetime, end: datetime) -> int:
@@ -33,11 +39,22 @@ class Layover:
     minutes: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Journey:
     """The segments that fly one leg of a trip."""
 
     segments: tuple[Segment, ...]
+    minutes: Derived[int] = field(init=False, repr=False)
+    numbers: Derived[str] = field(init=False, repr=False)
+    """Of its flights, whatever the day."""
+    flights: Derived[str] = field(init=False, repr=False)
+    """Its identity."""
+
+    def __post_init__(self) -> None:
+        first, last = self.segments[0], self.segments[-1]
+        object.__setattr__(self, "minutes", minutes_between(first.departs, last.arrives))
+        object.__setattr__(self, "numbers", " ".join([segment.airline + segment.number for segment in self.segments]))
+        object.__setattr__(self, "flights", f"{self.numbers} {first.origin} {first.departs.date()}")
 
     @property
     def origin(self) -> str:
@@ -59,18 +76,9 @@ class Journey:
     def stops(self) -> int:
         return len(self.segments) - 1
 
-    @cached_property
-    def minutes(self) -> int:
-        return minutes_between(self.departs, self.arrives)
-
-    @cached_property
+    @property
     def layovers(self) -> tuple[Layover, ...]:
         return tuple(Layover(a.destination, minutes_between(a.arrives, b.departs)) for a, b in pairwise(self.segments))
-
-    @cached_property
-    def flights(self) -> str:
-        """The journey's identity: its flight numbers and day."""
-        return " ".join([*(s.airline + s.number for s in self.segments), self.origin, self.departs.date().isoformat()])
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,15 +99,11 @@ class Offer:
     """When the source gave this price."""
     invented: bool = False
     """A source's test fare, which nobody can buy."""
+    minutes: Derived[int] = field(init=False, repr=False)
+    stops: Derived[int] = field(init=False, repr=False)
+    flights: Derived[tuple[str, ...]] = field(init=False, repr=False)
 
-    @property
-    def minutes(self) -> int:
-        return sum(journey.minutes for journey in self.journeys)
-
-    @property
-    def stops(self) -> int:
-        return sum(journey.stops for journey in self.journeys)
-
-    @property
-    def flights(self) -> tuple[str, ...]:
-        return tuple(journey.flights for journey in self.journeys)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "minutes", sum([journey.minutes for journey in self.journeys]))
+        object.__setattr__(self, "stops", sum([journey.stops for journey in self.journeys]))
+        object.__setattr__(self, "flights", tuple([journey.flights for journey in self.journeys]))

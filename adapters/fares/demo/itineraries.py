@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from functools import lru_cache
-from itertools import chain, pairwise, product, zip_longest
+from itertools import chain, product, zip_longest
 from typing import NamedTuple
 
 from adapters.fares.demo.chance import dice
-from adapters.fares.demo.network import routes, size, too_close
+from adapters.fares.demo.network import km_between, routes, size, too_close
 from adapters.fares.demo.paths import Path, connecting_paths, family, last_resort
 from adapters.fares.demo.timetable import Flight, timetable
 from agent.travel.offers import Journey, Segment
@@ -59,8 +59,7 @@ def _by_size(codes: Codes) -> list[str]:
 
 
 def _worth_flying(origin: str, destination: str) -> bool:
-    a, b = airports()[origin], airports()[destination]
-    return not too_close(a, b, a.km_to(b))
+    return not too_close(airports()[origin], airports()[destination], km_between(origin, destination))
 
 
 def _in_turn(lists: Iterable[Sequence[Itinerary]]) -> list[Itinerary]:
@@ -105,15 +104,16 @@ def _trips(path: Path, day: date, *, extras: bool = False) -> list[list[_Departu
 
     With `extras`, a flight is added to the timetable wherever the wait would be too long.
     """
-    first, *onward = (timetable(route, *ends) for route, ends in zip(path.routes, pairwise(path.airports), strict=True))
-    midnight = _midnight(path.airports[0], day.toordinal())
+    first, *onward = map(timetable, path.routes, path.airports, path.airports[1:])
+    ordinal = day.toordinal()
+    midnight = _midnight(path.airports[0], ordinal)
     trips = [[(midnight + 60 * flight.clock, flight)] for flight in first]
     for flights in onward:
         extended = {}
         for trip in trips:
             leaves, flight = trip[-1]
             lands = leaves + 60 * flight.minutes
-            departure = _next_departure(flights, lands + _SHORTEST_LAYOVER, day.toordinal())
+            departure = _next_departure(flights, lands + _SHORTEST_LAYOVER, ordinal)
             if extras and departure[0] - lands > _LONGEST_LAYOVER:
                 departure = _extra(departure[1], lands)
             if departure[0] - lands <= _LONGEST_LAYOVER:
@@ -151,13 +151,13 @@ def _midnight(airport: str, day: int) -> int:
 
 
 def _itinerary(path: Path, trip: list[_Departure]) -> Itinerary:
-    sites = airports()
     journey = Journey(tuple([_segment(leaves, flight) for leaves, flight in trip]))
-    km = sites[path.airports[0]].km_to(sites[path.airports[-1]])
+    km = km_between(path.airports[0], path.airports[-1])
     lands = trip[-1][0] + 60 * trip[-1][1].minutes
     return Itinerary(journey, path.seller, km, trip[0][0], lands, dice(journey.flights)[0])
 
 
+@lru_cache(maxsize=4096)
 def _segment(leaves: int, flight: Flight) -> Segment:
     origin, destination, airline, number, aircraft, _, minutes = flight
     departs = datetime.fromtimestamp(leaves, airports()[origin].zone)

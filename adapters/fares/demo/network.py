@@ -62,6 +62,11 @@ def size(code: str) -> float:
     return max(min(rank, 0.16), 0.6 * math.sqrt(rank * sum(base.pull for base in hubs()[code])))
 
 
+@lru_cache(maxsize=1024)
+def km_between(a: str, b: str) -> float:
+    return airports()[a].km_to(airports()[b])
+
+
 @lru_cache(maxsize=256)
 def km_to_hubs(code: str) -> Mapping[str, float]:
     sites = airports()

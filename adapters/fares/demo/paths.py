@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from adapters.fares.demo.network import LONG_HAUL_KM, Route, hubs, km_to_hubs, routes, size
+from adapters.fares.demo.network import LONG_HAUL_KM, Route, hubs, km_between, km_to_hubs, routes, size
 from agent.world.airlines import airlines
 from agent.world.airports import airports
 
@@ -50,7 +50,7 @@ def connecting_paths(origin: str, destination: str, *, interline: bool) -> tuple
     """
     if origin < destination:
         return _connecting_paths(origin, destination, interline)
-    return tuple(path.reversed() for path in _connecting_paths(destination, origin, interline))
+    return tuple(map(Path.reversed, _connecting_paths(destination, origin, interline)))
 
 
 def last_resort(origin: str, destination: str) -> Path | None:
@@ -63,7 +63,7 @@ def last_resort(origin: str, destination: str) -> Path | None:
 
 @lru_cache(maxsize=2048)
 def _connecting_paths(a: str, b: str, interline: bool) -> tuple[Path, ...]:
-    direct = airports()[a].km_to(airports()[b])
+    direct = km_between(a, b)
     longest = 1.3 * direct + 600
     from_a, from_b, country = km_to_hubs(a), km_to_hubs(b), _shared_country(a, b)
     on_the_way = [

@@ -46,7 +46,7 @@ class DemoFares:
                     if not chosen:
                         break
 
-        tickets.sort(key=lambda ticket: sum([fare.dollars for fare in ticket]))
+        tickets.sort(key=_dollars)
         offers = tuple([_offer(ticket, 2 if chosen else 1, query.currency, now) for ticket in tickets])
         return Fares(offers, complete=True, typical=_typical(tickets, query.currency))
 
@@ -76,10 +76,14 @@ def _by_family(
     return families
 
 
+def _dollars(ticket: tuple[Fare, ...]) -> float:
+    return ticket[0].dollars + ticket[1].dollars if len(ticket) > 1 else ticket[0].dollars
+
+
 def _offer(ticket: tuple[Fare, ...], journeys_shown: int, currency: str, now: datetime) -> Offer:
     out, back = ticket[0], ticket[-1]
     return Offer(
-        _price([fare.dollars for fare in ticket], currency),
+        _price(_dollars(ticket), len(ticket), currency),
         (out.itinerary.journey, back.itinerary.journey)[:journeys_shown],
         _SOURCE,
         bags=min(out.bags, back.bags),
@@ -93,13 +97,18 @@ def _typical(tickets: list[tuple[Fare, ...]], currency: str) -> tuple[int, int] 
     """The range in which the lowest fare usually lies."""
     if not tickets:
         return None
-    usual = min(([fare.usual_dollars for fare in ticket] for ticket in tickets), key=sum)
-    lowest = int(_price(usual, currency).amount)
+    usual = min([sum([fare.usual_dollars for fare in ticket]) for ticket in tickets])
+    lowest = int(_price(usual, len(tickets[0]), currency).amount)
     return round(0.88 * lowest), round(1.18 * lowest)
 
 
-def _price(dollars: list[float], currency: str) -> Money:
-    total = Money(Decimal(round(sum(dollars) * (ROUND_TRIP_SHARE if len(dollars) > 1 else 1))), "USD")
+def _price(dollars: float, legs: int, currency: str) -> Money:
+    return _in_currency(round(dollars * (ROUND_TRIP_SHARE if legs > 1 else 1)), currency)
+
+
+@lru_cache(maxsize=8192)
+def _in_currency(dollars: int, currency: str) -> Money:
+    total = Money(Decimal(dollars), "USD")
     if currency == total.currency or (converted := total.to(currency)) is None:
         return total
     return Money(Decimal(round(converted.amount)), currency)
