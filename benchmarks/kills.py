@@ -8,10 +8,9 @@ from typing import Annotated
 import typer
 
 from benchmarks.crowd import FAULTS, Crowd
-from benchmarks.served import served
+from benchmarks.fleet import fleet
 from bot.serving.gateway import BURST
 from tests.platforms.slack_server import SlackServer
-from tests.platforms.telegram_server import TelegramServer
 
 LONGEST_LIFE_SECONDS = 3
 
@@ -20,8 +19,8 @@ def drill(messages: int, users: int, kills: int, database: str | None = None, se
     if not users <= messages <= users * BURST:
         raise typer.BadParameter(f"each user sends from 1 to {BURST} messages")
     chance = Random(seed)
-    with TelegramServer() as telegram, SlackServer() as slack, served([telegram, slack], database) as bot:
-        crowd = Crowd([telegram, slack], users)
+    with fleet(database=database, slack=SlackServer()) as bot:
+        crowd = Crowd(bot.servers, users)
         senders = [crowd.names[number % users] for number in range(messages)]
         chance.shuffle(senders)
         for life in range(kills + 1):

@@ -11,14 +11,12 @@ import typer
 from agent.agent import Agent
 from agent.exchange import Request
 from benchmarks.crowd import CITIES
-from benchmarks.served import Served, served
+from benchmarks.fleet import Fleet, fleet
 from bot.settings import Settings
 from bot.sources import build_sources
 from bot.wiring import build_agent, clock
 from storage.accounts import SqlAccounts
 from tests.platforms.driver import ChatServer
-from tests.platforms.slack_server import SlackServer
-from tests.platforms.telegram_server import TelegramServer
 
 TAPS_EACH = 10
 GAP_SECONDS = 0.05
@@ -28,7 +26,7 @@ def _milliseconds(seconds: Sequence[float]) -> dict[str, float]:
     return {f"p{rank}": round(1000 * float(np.percentile(seconds, rank)), 1) for rank in (50, 90, 99)}
 
 
-def _added(bot: Served, server: ChatServer, agent: Agent, turns: int) -> list[float]:
+def _added(bot: Fleet, server: ChatServer, agent: Agent, turns: int) -> list[float]:
     """From a tap to its five cards on the screen, less the same turn taken directly. The loopback server counts too."""
     seconds = []
     for number in range(turns):
@@ -57,11 +55,11 @@ def main(
     database: Annotated[str | None, typer.Option(help="An empty database, in place of a temporary SQLite.")] = None,
 ) -> None:
     """Prints milliseconds."""
-    with TelegramServer() as telegram, SlackServer(pace=1000) as slack, served([telegram, slack], database) as bot:
-        settings = Settings(model_url=None)
+    with fleet(database=database) as bot:
+        settings, slack = Settings(model_url=None), bot.slack
         agent = build_agent(settings, bot.engine, build_sources(settings, bot.engine, demo=True), demo=True)
         figures: dict[str, object] = {
-            f"added_on_{server.name}": _milliseconds(_added(bot, server, agent, turns)) for server in (telegram, slack)
+            f"added_on_{server.name}": _milliseconds(_added(bot, server, agent, turns)) for server in bot.servers
         }
         slack.acknowledgements.clear()
         started = time.perf_counter()

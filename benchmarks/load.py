@@ -40,8 +40,7 @@ def _add_watches(bots: Fleet, crowd: Crowd, count: int, chance: Random) -> None:
     chance.shuffle(watched)
     # Whoever has a watch has written before. Telegram refuses an alert for anyone else, and their watches are paused.
     for name, server in crowd.servers.items():
-        if server is bots.telegram:
-            bots.telegram.chat_of(name)
+        server.open_chat(name)
     with bots.engine.begin() as connection:
         for owner, at in enumerate(range(0, count, WATCHES_EACH)):
             talks = owner < len(crowd.names)
@@ -103,7 +102,8 @@ def main(messages: int = 5000, users: int = 500, watches: int = 10_000, kills: i
         for at, name in enumerate(senders):
             (crowd.move if chance.randrange(SEARCHES_ONE_IN) else crowd.search)(name)
             if at in victims:
-                bots.restart(victims[at])
+                bots.kill(victims[at])
+                victims[at].start()
             if not at % 10:
                 crowd.await_confirmed(but=10)
                 until(lambda: bots.count(InboxRow) < MOST_WAITING, "the workers to catch up")

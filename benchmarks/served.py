@@ -1,77 +1,56 @@
-"""`farebird serve --demo` as a process of its own, talking to the loopback Slack and Telegram."""
+"""One `farebird serve` as a process of its own."""
 
 import os
+import re
+import signal
 import subprocess
 import sys
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from storage.database import open_database, reading
-from storage.queue import INBOX, OUTBOX
-from tests.platforms.driver import ChatServer
+import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
-PATIENCE_SECONDS = 600
+from benchmarks.servers import status_of, until
 
 
 class Served:
-    def __init__(self, folder: Path, servers: Sequence[ChatServer], database: str | None = None) -> None:
-        self.servers, self.log = servers, folder / "serve.log"
-        database = database or f"sqlite:///{folder}/farebird.db"
-        self.engine = open_database(database)
-        self._folder = folder
-        kept = ("FAREBIRD_THREADS", "FAREBIRD_CACHE_DIR", "FAREBIRD_MODEL")
-        self.environment = {
-            **{name: value for name, value in os.environ.items() if name in kept or "FAREBIRD_" not in name},
-            **{name: value for server in servers for name, value in server.environment.items()},
-            "PYTHONPATH": str(Path(__file__).parents[1]),
-            "NO_PROXY": "127.0.0.1",
-            "FAREBIRD_DATABASE_URL": database,
-            "FAREBIRD_TELEGRAM_OPEN": "true",
-            "FAREBIRD_HEALTH_PORT": "0",
-        }
+    def __init__(self, roles: str, log: Path, environment: Mapping[str, str], demo: bool) -> None:
+        self.roles, self.log, self._environment = roles, log, environment
+        options = [*["--demo"] * demo, *(f"--role={role}" for role in roles.split())]
+        self._command = [sys.executable, "-m", "bot", "serve", *options]
 
     def start(self) -> None:
-        """Returns once it listens on every platform."""
+        """Returns at once."""
         with self.log.open("ab") as log:
-            command = [sys.executable, "-m", "bot", "serve", "--demo"]
-            self.process = subprocess.Popen(command, env=self.environment, cwd=self._folder, stdout=log, stderr=log)
-        while not all(server.listening for server in self.servers):
-            self._check()
-            time.sleep(0.05)
+            self._log_start = log.tell()
+            self.process = subprocess.Popen(
+                self._command, env=self._environment, cwd=self.log.parent, stdout=log, stderr=log, process_group=0
+            )
 
     def kill(self) -> None:
-        self.process.kill()
+        """Its model's process too."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
-        for server in self.servers:
-            server.disconnect()
 
-    def rest(self) -> None:
-        """Returns once every message is confirmed and answered, and every reply sent."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
-            self._check()
-            is_confirmed = not any(server.unconfirmed for server in self.servers)
-            with reading(self.engine) as connection:
-                if is_confirmed and not (INBOX.depth(connection).rows or OUTBOX.depth(connection).rows):
-                    return
-            time.sleep(0.1)
-        raise TimeoutError(self.log.read_text()[-2000:])
-
-    def _check(self) -> None:
+    def check(self) -> None:
         if self.process.poll() is not None:
-            raise RuntimeError(self.log.read_text()[-2000:])
+            raise RuntimeError(self.log.read_text()[-3000:])
 
+    def _url(self, page: str) -> str:
+        def announced() -> re.Match[bytes] | None:
+            self.check()
+            return re.search(rb'"health_port": (\d+)', self.log.read_bytes()[self._log_start :])
 
-@contextmanager
-def served(servers: Sequence[ChatServer], database: str | None = None) -> Iterator[Served]:
-    with TemporaryDirectory() as folder:
-        bot = Served(Path(folder), servers, database)
-        try:
-            bot.start()
-            yield bot
-        finally:
-            bot.kill()
-            bot.engine.dispose()
+        return f"http://127.0.0.1:{until(announced, 'a process to start')[1].decode()}/{page}"
+
+    def answers(self, page: str) -> bool:
+        return status_of(self._url(page)) == httpx.codes.OK
+
+    def metric(self, name: str, **labels: str) -> float:
+        """The sum of the samples that have these labels."""
+        families = text_string_to_metric_families(httpx.get(self._url("metrics"), trust_env=False, timeout=30).text)
+        samples = (sample for family in families for sample in family.samples if sample.name == name)
+        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())

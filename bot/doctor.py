@@ -13,8 +13,8 @@ from typing import Literal
 from dotenv import dotenv_values
 from sqlalchemy import Engine, make_url
 
-from adapters.chat.platform import Platform, SetupError
-from adapters.guides.catalog.errors import CatalogError
+from adapters.chat.platform import SetupError
+from adapters.guides.catalog import CatalogError, CatalogGuide
 from adapters.models.files import ModelError, model_name
 from adapters.models.isolated import ModelCrashedError
 from adapters.models.server import ServerTranslator
@@ -23,12 +23,11 @@ from agent.travel.search import Party
 from agent.understanding.message import recognise
 from agent.understanding.prompt import Context
 from agent.understanding.translator import ModelUnavailableError, TooLongError
-from bot.guides import build_guide
-from bot.init import FILE, check_tokens
+from bot.init import FILE
 from bot.logs import Redactor
-from bot.serving.platforms import build_platforms
+from bot.serving.platforms import check_tokens, wanted_platforms
 from bot.settings import Settings
-from bot.sources import SourceError, Sources, build_sources
+from bot.sources import SourceError, build_sources
 from bot.wiring import build_translator, clock
 from storage.database import OUTAGES, DatabaseError, open_database, reading
 from storage.queue import INBOX
@@ -89,8 +88,8 @@ def _model(settings: Settings) -> Iterator[Result]:
         yield "ok", f"{Path(settings.model or model_name()).name} translated a message {where}"
 
 
-def _tokens(platform: Platform) -> Iterator[Result]:
-    yield "ok", f"the bot is @{asyncio.run(check_tokens(platform))}"
+def _tokens(platform: str, settings: Settings) -> Iterator[Result]:
+    yield "ok", f"the bot is @{asyncio.run(check_tokens(platform, settings))}"
 
 
 def _search(source: FareSource) -> Iterator[Result]:
@@ -108,9 +107,9 @@ def _search(source: FareSource) -> Iterator[Result]:
         yield "FAIL", f"{problem}. Check the network, {', '.join(settings)}; or choose others with FAREBIRD_FARES."
 
 
-def _catalog(settings: Settings, sources: Sources) -> Iterator[Result]:
-    build_guide(settings, sources, demo=True, catalog=settings.catalog)
-    yield "ok", f"read {settings.catalog}"
+def _catalog(folder: Path) -> Iterator[Result]:
+    CatalogGuide(folder.expanduser())
+    yield "ok", f"read {folder}"
 
 
 def _checked(subject: str, check: Callable[[], Iterator[Result]]) -> Iterator[Finding]:
@@ -120,19 +119,6 @@ def _checked(subject: str, check: Callable[[], Iterator[Result]]) -> Iterator[Fi
         yield Finding(subject, "FAIL", str(error))
     except OUTAGES as error:
         yield Finding(subject, "FAIL", f"{getattr(error, 'orig', error)}. Check the database and its disk.")
-
-
-def _chats(settings: Settings) -> Iterator[Finding]:
-    """Each platform alone, so that one that lacks a token does not hide the other."""
-    tokens = {"telegram": ["telegram_token"], "slack": ["slack_bot_token", "slack_app_token"]}
-    wanted = [name for name, its in tokens.items() if any(getattr(settings, token) for token in its)]
-    if not wanted:
-        yield Finding("chats", "note", "No token is set, and `farebird serve` needs one. Run `farebird init`.")
-    for name in wanted:
-        alone = settings.model_copy(
-            update={token: None for other in tokens if other != name for token in tokens[other]}
-        )
-        yield from _checked(name, partial(lambda its: _tokens(*build_platforms(its, listens=False)), alone))
 
 
 def examine(settings: Settings, *, demo: bool) -> Iterator[Finding]:
@@ -146,7 +132,10 @@ def examine(settings: Settings, *, demo: bool) -> Iterator[Finding]:
     else:
         yield from _checked("database", partial(_database, settings.database_url, engine))
     yield from _checked("model", partial(_model, settings))
-    yield from _chats(settings)
+    if not (platforms := wanted_platforms(settings)):
+        yield Finding("chats", "note", "No token is set, and `farebird serve` needs one. Run `farebird init`.")
+    for platform in platforms:
+        yield from _checked(platform, partial(_tokens, platform, settings))
     try:
         sources = build_sources(settings, engine, demo=demo)
     except SourceError as error:
@@ -154,8 +143,8 @@ def examine(settings: Settings, *, demo: bool) -> Iterator[Finding]:
     else:
         for source in sources.each:
             yield from _checked(source.name, partial(_search, source))
-        if settings.catalog:
-            yield from _checked("catalog", partial(_catalog, settings, sources))
+    if settings.catalog:
+        yield from _checked("catalog", partial(_catalog, settings.catalog))
     engine.dispose()
 
 

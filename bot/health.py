@@ -4,13 +4,15 @@ import asyncio
 import logging
 import math
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import httpx
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import select
 
+from adapters.chat.listening import listening
+from adapters.chat.platform import SetupError
 from bot.metrics import QUEUE_AGE, QUEUE_DEPTH
 from bot.serving.service import Service
 from bot.settings import Settings
@@ -63,23 +65,18 @@ class _Pages:
 @asynccontextmanager
 async def reporting(settings: Settings, service: Service, stop: asyncio.Event, *, works: bool) -> AsyncIterator[None]:
     """A port that is taken costs only these pages."""
-    url = settings.model_url if works else None
-    model = httpx.AsyncClient(base_url=str(url), timeout=CHECK_SECONDS) if url else None
-    pages, app = _Pages(service, stop, model), web.Application()
-    app.add_routes(
-        [web.get("/healthz", pages.alive), web.get("/readyz", pages.ready), web.get("/metrics", pages.metrics)]
-    )
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
-    await runner.setup()
-    try:
-        await web.TCPSite(runner, settings.listen_host, settings.health_port).start()
-    except OSError as error:
-        log.warning("No health or metrics here (%s). Give each process its own FAREBIRD_HEALTH_PORT.", error)
-    else:
-        log.info("Health and metrics are on %s", settings.listen_host, extra={"health_port": runner.addresses[0][1]})
-    try:
+    async with AsyncExitStack() as stack:
+        model, host = None, settings.listen_host
+        if works and (url := settings.model_url):
+            model = await stack.enter_async_context(httpx.AsyncClient(base_url=str(url), timeout=CHECK_SECONDS))
+        pages = _Pages(service, stop, model)
+        routes = web.get("/healthz", pages.alive), web.get("/readyz", pages.ready), web.get("/metrics", pages.metrics)
+        try:
+            port = await stack.enter_async_context(
+                listening(routes, host, settings.health_port, "FAREBIRD_HEALTH_PORT")
+            )
+        except SetupError as error:
+            log.warning("This process has no health or metrics. %s", error)
+        else:
+            log.info("Health and metrics are on %s", host, extra={"health_port": port})
         yield
-    finally:
-        await runner.cleanup()
-        if model:
-            await model.aclose()

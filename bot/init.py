@@ -10,12 +10,11 @@ from pathlib import Path
 from dotenv import set_key
 from pydantic import SecretStr
 
-from adapters.chat.platform import Platform, SetupError, TryLaterError
-from bot.serving.platforms import build_platforms
+from adapters.chat.platform import SetupError
+from bot.serving.platforms import check_tokens, wanted_platforms
 from bot.settings import Settings
 
 FILE = Path(".env")
-CHECK_SECONDS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,24 +60,6 @@ def _ask(question: str) -> str:
     return sys.stdin.readline().strip()
 
 
-async def check_tokens(platform: Platform) -> str:
-    """Returns the bot's handle or raises SetupError, and closes the platform."""
-    try:
-        return await asyncio.wait_for(platform.open(), CHECK_SECONDS)
-    except (TryLaterError, TimeoutError):
-        title, address = platform.name.title(), _variable(f"{platform.name}_api_url")
-        raise SetupError(f"Could not reach {title}. Check the network, and {address} if it is set.") from None
-    finally:
-        await platform.close()
-
-
-async def _check(walk: Walk, tokens: dict[str, str]) -> str:
-    others = {setting: None for other in WALKS if other != walk for setting in other.questions}
-    typed = {setting: SecretStr(token) for setting, token in tokens.items()}
-    (platform,) = build_platforms(Settings().model_copy(update=others | typed), listens=False)
-    return await check_tokens(platform)
-
-
 def _answers(walk: Walk, settings: Settings) -> dict[str, str]:
     """Nothing if the platform is skipped. Enter keeps a token that is already set."""
     typed: dict[str, str] = {}
@@ -106,8 +87,9 @@ def _set_up(walk: Walk) -> bool:
     print(f"\n{walk.title}", *(f"  {number}. {step}" for number, step in enumerate(walk.steps, 1)), sep="\n")
     refused = False
     while tokens := _answers(walk, Settings()):
+        typed = Settings().model_copy(update={setting: SecretStr(token) for setting, token in tokens.items()})
         try:
-            handle = asyncio.run(_check(walk, tokens))
+            handle = asyncio.run(check_tokens(walk.title.lower(), typed))
         except SetupError as error:
             print(f"{error} Nothing was saved for {walk.title}.", file=sys.stderr)
             refused = True
@@ -129,8 +111,7 @@ def run() -> None:
         sys.exit("\nStopped.")
     except (OSError, UnicodeError) as error:
         sys.exit(f"Could not update {FILE.resolve()}: {getattr(error, 'strerror', 'a text is not UTF-8')}.")
-    settings = Settings()
-    if not (settings.telegram_token or settings.slack_bot_token):
+    if not wanted_platforms(Settings()):
         sys.exit("No platform is set up. Run `farebird init` again, or try `farebird chat`, which needs no token.")
     print("\nNext, in this folder: farebird serve")
     if not all(went_well):

@@ -45,7 +45,7 @@ def _sole_holder(engine: Engine, role: str) -> FileLock:
 
 
 async def _serve(settings: Settings, roles: Collection[str], demo: bool) -> None:
-    platforms = build_platforms(settings, listens="gateway" in roles) if {"gateway", "worker"} & set(roles) else []
+    platforms = build_platforms(settings) if {"gateway", "worker"} & set(roles) else []
     engine = open_database(settings.database_url)
     async with AsyncExitStack() as stack:
         for role in roles if engine.dialect.name == "sqlite" else ():

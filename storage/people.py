@@ -83,10 +83,12 @@ def link(connection: Connection, kept: str, absorbed: str) -> bool:
     return True
 
 
-def erase(connection: Connection, user: str) -> None:
-    """Membership stays, so that an owner cannot lock everyone out. Replies to earlier messages go as they are sent."""
-    connection.execute(update(MemberRow).where(MemberRow.person.in_(_people_of(connection, user))).values(name=""))
+def erase(connection: Connection, user: str) -> bool:
+    """True where a membership stays, so that nobody is locked out. Replies to earlier messages go as they are sent."""
+    theirs = update(MemberRow).where(MemberRow.person.in_(_people_of(connection, user)))
+    is_member = bool(connection.execute(theirs.values(name="")).rowcount)
     _drop(connection, user)
+    return is_member
 
 
 def _drop(connection: Connection, user: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from agent.address import Address
 from agent.travel.watch import Price, Watch
@@ -15,6 +15,7 @@ from storage.tables.base import Json
 AT_ONCE = datetime(2000, 1, 1, tzinfo=UTC)
 WATCH = [WatchRow.__table__.c[name] for name in Watch.model_fields]
 """The columns that make a `Watch`."""
+_READ = select(*WATCH).where(WatchRow.user_id == bindparam("user")).order_by(WatchRow.id)
 
 
 def _chat(address: Address) -> str:
@@ -22,7 +23,7 @@ def _chat(address: Address) -> str:
 
 
 def read_watches(connection: Connection, user: str) -> tuple[Watch, ...]:
-    rows = connection.execute(select(*WATCH).where(WatchRow.user_id == user).order_by(WatchRow.id))
+    rows = connection.execute(_READ, {"user": user})
     return tuple(Watch.model_validate(dict(row)) for row in rows.mappings())
 
 
@@ -68,6 +69,12 @@ def pause_chat(connection: Connection, address: Address) -> int:
     """Pauses the watches whose alerts go to a chat that has shut the bot out, and returns how many."""
     running = update(WatchRow).where(WatchRow.chat == _chat(address), ~WatchRow.paused)
     return connection.execute(running.values(paused=True, blocked=True, lease=None)).rowcount
+
+
+def pause_elsewhere(connection: Connection, user: str, address: Address) -> None:
+    """Pauses a user's watches in all other chats, where only that user can resume them."""
+    others = update(WatchRow).where(WatchRow.user_id == user, WatchRow.chat != _chat(address))
+    connection.execute(others.values(paused=True, blocked=False, lease=None))
 
 
 def resume_chat(connection: Connection, address: Address) -> int:

@@ -17,7 +17,7 @@ COMMANDS = {
     "reset": ("Reset", "Start a new search"),
 }
 """Each command's calls, and its line in a menu."""
-OWNER_COMMANDS = {"invite": "Let someone else use this bot", "guests": "See or remove the people you invited"}
+OWNER_COMMANDS = {"invite": "Owner only: let someone else in", "guests": "Owner only: see or remove guests"}
 
 
 class SetupError(Exception):
@@ -101,7 +101,7 @@ class Platform(Protocol):
         """Checks the tokens, and returns the bot's handle."""
 
     async def listen(self, accept: Accept) -> None:
-        """Receives until it is cancelled, through any outage."""
+        """Receives until it is cancelled, through any outage. Raises SetupError for a webhook's wrong setting."""
 
     async def zone_of(self, sender: str) -> str | None:
         """The user's IANA zone, where the platform knows it."""

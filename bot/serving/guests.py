@@ -11,7 +11,7 @@ from bot.serving.replying import person_of, reply_to, tell
 from bot.settings import Settings
 from storage import people
 from storage.codes import LIFETIMES, make_code
-from storage.watches import pause_chat
+from storage.watches import pause_chat, pause_elsewhere
 
 REMOVE = "Expel "
 """Starts the data of a guest's button. It is no verb of the call language."""
@@ -33,10 +33,8 @@ def is_for_owner(message: Incoming) -> bool:
 def answer(connection: Connection, settings: Settings, message: Incoming, handle: str | None) -> None:
     """`handle` is the bot's on Telegram."""
     owner, user = people.owner(connection), people.user_of(connection, person_of(message))
-    if not handle:
-        tell(connection, message, NO_NEED)
-    elif not owner or people.user_of(connection, owner) != user:
-        tell(connection, message, NOT_OWNER)
+    if not (handle and owner and people.user_of(connection, owner) == user):
+        tell(connection, message, NOT_OWNER if message.address.platform == "telegram" else NO_NEED)
     elif message.command == "invite":
         terms = f"This link lets one person in, within {LIFETIMES['invite'].days} days:"
         tell(connection, message, terms, start_link(handle, make_code(connection, "invite", owner)), private=True)
@@ -66,5 +64,6 @@ def _remove(connection: Connection, settings: Settings, person: str) -> str:
     platform, _, chat = person.partition(":")
     if settings.telegram_open or int(chat) in settings.telegram_allowed_users or people.is_let_in(connection, person):
         return f"{_named(person, name)} is no longer a guest, but is still let in by my settings or through Slack."
-    pause_chat(connection, Address(platform=platform, id=chat))
+    pause_chat(connection, direct := Address(platform=platform, id=chat))
+    pause_elsewhere(connection, person, direct)
     return f"Removed {_named(person, name)}, and paused their alerts. A new invitation lets them back in."

@@ -1,9 +1,13 @@
-"""Makes the platforms that have tokens."""
+"""Makes the platforms that have tokens, and checks those."""
+
+import asyncio
 
 from pydantic import SecretStr
 
-from adapters.chat.platform import Platform, SetupError
+from adapters.chat.platform import Platform, SetupError, TryLaterError
 from bot.settings import Settings
+
+CHECK_SECONDS = 30
 
 
 def _plain(secret: SecretStr | None) -> str:
@@ -18,28 +22,43 @@ def _telegram(settings: Settings) -> Platform:
     return TelegramPlatform(_plain(settings.telegram_token), str(settings.telegram_api_url), webhook)
 
 
-def _slack(settings: Settings, listens: bool) -> Platform:
+def _slack(settings: Settings) -> Platform:
     from adapters.chat.slack.platform import SignedHttp, SlackPlatform
 
-    if not settings.slack_bot_token:
-        raise SetupError("Slack also needs FAREBIRD_SLACK_BOT_TOKEN. `farebird init` shows where to find it.")
     app_token, secret = _plain(settings.slack_app_token), _plain(settings.slack_signing_secret)
-    if not (app_token or secret):
-        raise SetupError("Slack also needs FAREBIRD_SLACK_APP_TOKEN. `farebird init` shows where to find it.")
-    # The port is taken on opening, so a worker leaves the gateway's alone.
-    place = (settings.listen_host, settings.slack_port) if listens else ("127.0.0.1", 0)
-    inbound = app_token or SignedHttp(secret, *place)
+    if not (settings.slack_bot_token and (app_token or secret)):
+        lacking = "APP" if settings.slack_bot_token else "BOT"
+        raise SetupError(f"Slack also needs FAREBIRD_SLACK_{lacking}_TOKEN. `farebird init` shows where to find it.")
+    inbound = app_token or SignedHttp(secret, settings.listen_host, settings.slack_port)
     return SlackPlatform(_plain(settings.slack_bot_token), str(settings.slack_api_url), inbound)
 
 
-def build_platforms(settings: Settings, *, listens: bool = True) -> list[Platform]:
+_MAKERS = {"telegram": _telegram, "slack": _slack}
+
+
+def wanted_platforms(settings: Settings) -> list[str]:
+    tokens = {"telegram": settings.telegram_token, "slack": settings.slack_bot_token or settings.slack_app_token}
+    return [name for name, token in tokens.items() if token]
+
+
+def build_platforms(settings: Settings) -> list[Platform]:
     """Raises SetupError where there is none, or one lacks a token."""
-    platforms = [_telegram(settings)] if settings.telegram_token else []
-    if settings.slack_bot_token or settings.slack_app_token:
-        platforms.append(_slack(settings, listens))
-    if not platforms:
+    if not (names := wanted_platforms(settings)):
         raise SetupError(
             "There is no chat to serve. Run `farebird init`, or set FAREBIRD_TELEGRAM_TOKEN, "
             "or FAREBIRD_SLACK_BOT_TOKEN and FAREBIRD_SLACK_APP_TOKEN."
         )
-    return platforms
+    return [_MAKERS[name](settings) for name in names]
+
+
+async def check_tokens(name: str, settings: Settings) -> str:
+    """Returns the bot's handle on that platform, or raises SetupError."""
+    platform = _MAKERS[name](settings)
+    try:
+        return await asyncio.wait_for(platform.open(), CHECK_SECONDS)
+    except (TryLaterError, TimeoutError):
+        raise SetupError(
+            f"Could not reach {name.title()}. Check the network, and FAREBIRD_{name.upper()}_API_URL if it is set."
+        ) from None
+    finally:
+        await platform.close()

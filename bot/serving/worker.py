@@ -36,6 +36,11 @@ FREE_TRIES, MOST_STRIKES = 2, 6
 RETRY_SECONDS, LONGEST_TURN_SECONDS = 1, 900
 APOLOGY = "Sorry, something went wrong with that message, and I changed nothing. Could you put it another way?"
 KEPT = "I can't answer just now. I've kept your message and will answer as soon as I can."
+STILL_IN = "Only your Telegram id stays, on the list of who may use this bot."
+JOINED = (
+    'Hi, I\'m Farebird. Start with "/fly Boston to Lisbon on May 3", then reply to my messages to go on. '
+    "Each of you gets a search of your own."
+)
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +53,8 @@ def _load(connection: Connection, person: str) -> tuple[people.Stamp, Account]:
 def _note_block(connection: Connection, job: Job, message: Incoming) -> None:
     if INBOX.finish(connection, job):
         (pause_chat if message.event == "blocked" else resume_chat)(connection, message.address)
+        if message.event == "unblocked" and message.address.surface == "group":
+            tell(connection, message, JOINED)
 
 
 def _decline(connection: Connection, job: Job, message: Incoming, words: str, placeholder: str | None) -> None:
@@ -84,10 +91,10 @@ def _commit(
         return
     if not INBOX.finish(connection, job):
         return
-    if answer.errand == "erase":
-        people.erase(connection, user)
-    else:
+    if answer.errand != "erase":
         write_account(connection, user, before, answer.account)
+    elif people.erase(connection, user):
+        reply = replace(reply, opening=[*reply.opening, STILL_IN])
     if answer.errand == "link":
         reply = replace(reply, opening=[*reply.opening, *link_lines(connection, user, message)], private=True)
     if answer.page:
@@ -115,7 +122,8 @@ class Worker:
     async def handle(self, job: Job) -> None:
         message, write = Incoming.model_validate(job.body), self._store.write
         if message.event in ("blocked", "unblocked"):
-            return await write(lambda db: _note_block(db, job, message))
+            await write(lambda db: _note_block(db, job, message))
+            return self._store.wake(OUTBOX.name)
         progress = Progress(self._store, self._pace, self._platforms[message.address.platform], message.address, job)
         TURN_SECONDS.labels("wait").observe(max(0, (datetime.now(UTC) - job.created).total_seconds()))
         is_suspect = job.tries > FREE_TRIES

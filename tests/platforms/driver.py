@@ -60,9 +60,17 @@ class ChatServer(ABC):
     def environment(self) -> dict[str, str]:
         """The FAREBIRD_* variables that point the bot here."""
 
+    @property
+    def settings(self) -> dict[str, str]:
+        return {name.removeprefix("FAREBIRD_").lower(): value for name, value in self.environment.items()}
+
     @abstractmethod
     def id_of(self, user: str) -> str:
         """The person's id on the platform."""
+
+    @abstractmethod
+    def open_chat(self, user: str, group: str | None = None) -> str:
+        """Lets the bot write to the person or their group, and returns the id to address."""
 
     @abstractmethod
     def say(self, user: str, text: str, group: str | None = None) -> Any:
@@ -80,8 +88,8 @@ class ChatServer(ABC):
         """Delivers it again, although it was confirmed."""
 
     @abstractmethod
-    def fail(self, fault: Fault, times: int = 1) -> None:
-        """Refuses the bot's next attempts to post or edit a message."""
+    def fail(self, fault: Fault | None, times: int = 1) -> None:
+        """Refuses the bot's next attempts to post or edit a message, in order. None lets one through."""
 
     @abstractmethod
     def disconnect(self) -> None:

@@ -90,6 +90,9 @@ class SlackServer(ChatServer):
     def id_of(self, user):
         return id_for("U", user)
 
+    def open_chat(self, user, group=None):
+        return id_for("C", group) if group else self.id_of(user)
+
     def say(self, user, text, group=None):
         if text.startswith("/"):
             return self.command(user, text[1:], group)

@@ -34,6 +34,9 @@ class TelegramServer(BotApi):
         """Over 32 bits, as real ids are."""
         return str((1 << 40) + zlib.crc32(user.encode()))
 
+    def open_chat(self, user: str, group: str | None = None) -> str:
+        return str(self.chat_of(user, group)["id"])
+
     def chat_of(self, user: str, group: str | None = None) -> Json:
         with self.changed:
             if (person := int(self.id_of(user))) not in self._names:
@@ -98,7 +101,6 @@ class TelegramServer(BotApi):
             self.changed.notify_all()
 
     def fail(self, fault: Fault | None, times: int = 1, methods: tuple[str, ...] = POSTING) -> None:
-        """Faults take their turns in order, and None lets a call through."""
         with self.changed:
             self.faults += [(methods, fault)] * times
 

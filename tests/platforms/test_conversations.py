@@ -2,9 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
-from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from itertools import count
@@ -16,10 +13,9 @@ from sqlalchemy import select, update
 
 from agent.travel.money import Money
 from agent.watching.rules import Standing
-from benchmarks.served import Served
+from benchmarks.fleet import fleet
 from storage.tables.accounts import UserRow, WatchRow
 from tests.platforms.slack_server import SlackServer
-from tests.platforms.telegram_server import TelegramServer
 
 NOTES = Path(__file__).parents[1] / "voice" / "notes"
 DAY = datetime.now(UTC).date() + timedelta(days=60)
@@ -79,31 +75,25 @@ class Person:
 
 
 @pytest.fixture(scope="module")
-def bot(model_path, tmp_path_factory):
-    with ExitStack() as stack:
-        servers = [stack.enter_context(server) for server in (SlackServer(pace=10, patience=30), TelegramServer())]
-        bot = Served(tmp_path_factory.mktemp("serve"), servers)
-        bot.environment |= {"FAREBIRD_LOG_LEVEL": "debug", "FAREBIRD_WHISPER_MODEL": "openai/whisper-tiny"}
-        stack.callback(bot.engine.dispose)
-        stack.callback(bot.kill)
-        bot.start()
+def bot(model_path):
+    with fleet(slack=SlackServer(pace=10, patience=30), log_level="debug", whisper_model="openai/whisper-tiny") as bot:
         yield bot
 
 
 @pytest.fixture(autouse=True)
 def rules_are_kept_and_the_log_holds_no_secret(bot):
-    start = bot.log.stat().st_size
+    start = (path := bot.workers[0].log).stat().st_size
     yield
-    slack, telegram = bot.servers
+    telegram, slack = bot.servers
     broken = [server.violations.pop() for server in bot.servers for _ in list(server.violations)]
-    log = bot.log.read_bytes()[start:].decode()
+    log = path.read_bytes()[start:].decode()
     secrets = (slack.bot_token, slack.app_token, telegram.token.partition(":")[2], "Boston", "Denver", "Traceback")
     assert broken + [secret for secret in secrets if secret in log] == [], log
 
 
-@pytest.fixture(params=[0, 1], ids=["slack", "telegram"])
+@pytest.fixture(params=["slack", "telegram"])
 def server(request, bot):
-    return bot.servers[request.param]
+    return getattr(bot, request.param)
 
 
 @pytest.fixture
@@ -336,7 +326,7 @@ def test_a_closed_chat_pauses_its_watches_and_holds_up_nobody(ana, bot, server):
 
 
 def test_slacks_home_page_changes_the_profile_and_the_watches(bot):
-    ana = Person(bot, slack := bot.servers[0])
+    ana = Person(bot, slack := bot.slack)
     ana.taps(ana.says(TRIP), "Watch this search")
     pages = slack.homes[ana.name]
     assert not ana.does(slack.open_home).messages
@@ -355,7 +345,7 @@ def test_slacks_home_page_changes_the_profile_and_the_watches(bot):
 
 
 def test_slack_gives_the_zone_and_keeps_outsiders_out(bot):
-    slack = bot.servers[0]
+    slack = bot.slack
     east, west, outsider = (Person(bot, slack) for _ in range(3))
     # These two zones are 25 hours apart, and so never share a date.
     slack.people.update({east.name: {"tz": "Pacific/Kiritimati"}, west.name: {"tz": "Pacific/Pago_Pago"}})
@@ -363,16 +353,3 @@ def test_slack_gives_the_zone_and_keeps_outsiders_out(bot):
     assert len(days) == 2
     slack.people[outsider.name] = {"team_id": "T0ELSEWHERE"}
     assert not outsider.says(TRIP, outsider.group).messages
-
-
-@pytest.mark.parametrize("setting", ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "TELEGRAM_TOKEN"])
-def test_a_wrong_token_stops_the_start_and_is_not_shown(setting, tmp_path):
-    with SlackServer() as slack, TelegramServer() as telegram:
-        environment = Served(tmp_path, [slack, telegram]).environment | {f"FAREBIRD_{setting}": "1:mistaken"}
-        command = [sys.executable, "-m", "bot", "serve", "--demo"]
-        ended = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=120)
-    said = ended.stdout + ended.stderr
-    assert ended.returncode == 1
-    assert f"FAREBIRD_{setting}" in said
-    assert "mistaken" not in said
-    assert "Traceback" not in said

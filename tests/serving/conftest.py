@@ -65,7 +65,7 @@ class Bot:
     @contextmanager
     def running(self, *servers, listens=True, works=True, allowed=("ana", "ben"), **changes):
         servers = servers or (self.telegram,)
-        given = {name[len("FAREBIRD_") :].lower(): value for s in servers for name, value in s.environment.items()}
+        given = {name: value for server in servers for name, value in server.settings.items()}
         given["telegram_allowed_users"] = [self.telegram.id_of(name) for name in allowed]
         settings = Settings(_env_file=None, database_url=self.database, **given | changes)
         sources = build_sources(settings, self.engine, demo=True)

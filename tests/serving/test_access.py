@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import select
 
 from adapters.voice.errors import NOT_INSTALLED, TOO_LONG
-from bot.serving import access, courier, gateway, guests
+from bot.serving import access, courier, gateway, guests, worker
 from bot.serving.reading import EXPIRED
 from storage.codes import code_in
 from storage.database import reading
@@ -46,10 +46,11 @@ def test_only_the_owner_sees_and_removes_guests(each_bot, capsys):
         bot.ask("ana", "/guests", guests.NO_GUESTS)
         for name in ("ben", "eve"):
             bot.ask(name, code_in(bot.ask("ana", "/invite").text), access.INVITED)
-        bot.ask("ben", TRIP)
-        bot.ask("ben", "watch it")
+        for trip, group in [(TRIP, None), (OTHER_TRIP, "family")]:
+            bot.ask("ben", trip, group=group)
+            bot.ask("ben", "watch it", group=group)
         bot.ask("eve", "delete my data")
-        bot.ask("eve", "yes", "deleted")
+        bot.ask("eve", "yes", worker.STILL_IN)
         refusal = bot.ask("eve", "/guests", guests.NOT_OWNER)
         telegram.press("eve", refusal, f":{guests.REMOVE}telegram:{telegram.id_of('ben')}")
         bot.ask("ana", "/guests", courier.SENT_DIRECTLY, group="family")
@@ -59,9 +60,10 @@ def test_only_the_owner_sees_and_removes_guests(each_bot, capsys):
             telegram.tap("ana", listed, "Remove 2")
             telegram.wait("ana", words)
         bot.ask("ben", TRIP, access.STRANGER)
-        assert bot.account("ben").watches[0].paused
+        bot.ask("ana", "thanks", group="family")
+        assert [watch.paused for watch in bot.account("ben").watches] == [True, True]
         bot.ask("ben", code_in(bot.ask("ana", "/invite").text), access.INVITED)
-    assert not bot.account("ben").watches[0].paused
+    assert [watch.paused for watch in bot.account("ben").watches] == [False, True]
 
 
 def test_guessing_is_cut_short_even_for_the_right_code(bot, capsys):

@@ -221,6 +221,14 @@ def test_blocking_the_bot_pauses_that_chats_watches(each_bot):
     assert not bot.account("ana").watches[0].paused
 
 
+def test_a_group_is_told_how_to_talk_to_the_bot_when_a_member_adds_it(bot):
+    with bot.running():
+        for adder, group in [("eve", "strangers"), ("ana", "family")]:
+            bot.telegram.block(adder, blocked=False, group=group)
+        bot.rest()
+    assert (texts(bot, "strangers"), texts(bot, "family")) == ([], [worker.JOINED])
+
+
 def test_a_message_that_waited_is_read_as_of_when_it_was_sent(bot):
     now = datetime.now(UTC)
     with bot.running():

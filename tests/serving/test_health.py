@@ -6,7 +6,7 @@ import socket
 from sqlalchemy import create_engine, make_url
 
 from benchmarks.crowd import FAULTS, Crowd
-from benchmarks.fleet import Member, fleet
+from benchmarks.fleet import environment_for, fleet
 from benchmarks.served import Served
 from benchmarks.servers import until
 from tests.fares.server import Reply
@@ -65,10 +65,10 @@ def test_without_its_database_or_model_a_worker_is_alive_but_not_ready(postgresq
         bots.await_ready()
 
 
-def test_a_taken_port_does_not_stop_the_bot(tmp_path):
+def test_a_taken_port_does_not_stop_the_bot(database, tmp_path):
     with TelegramServer() as telegram, socket.create_server(("127.0.0.1", 0)) as taken:
-        port = {"FAREBIRD_HEALTH_PORT": str(taken.getsockname()[1])}
-        gateway = Member("gateway", tmp_path / "log", Served(tmp_path, [telegram]).environment | port, demo=True)
+        environment = environment_for([telegram], database, health_port=taken.getsockname()[1])
+        gateway = Served("gateway", tmp_path / "log", environment, demo=True)
         gateway.start()
         try:
             telegram.say("ana", "hello")

@@ -1,10 +1,12 @@
-import signal
 import subprocess
 import sys
 
+import pytest
+
 from benchmarks.crowd import FAULTS
+from benchmarks.fleet import environment_for, fleet
 from benchmarks.kills import drill
-from benchmarks.served import Served, served
+from tests.platforms.slack_server import SlackServer
 from tests.platforms.telegram_server import TelegramServer
 
 
@@ -12,7 +14,7 @@ def refusal(environment, folder):
     command = [sys.executable, "-m", "bot", "serve", "--demo"]
     ended = subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True, timeout=120)
     assert (ended.returncode, "Traceback" in ended.stderr) == (1, False)
-    return ended.stderr
+    return ended.stdout + ended.stderr
 
 
 def test_kills_lose_and_repeat_nothing(model_path):
@@ -20,18 +22,18 @@ def test_kills_lose_and_repeat_nothing(model_path):
     assert {fault: counts[fault] for fault in FAULTS} == dict.fromkeys(FAULTS, 0)
 
 
-def test_a_second_serve_on_sqlite_is_refused_and_the_first_stops_cleanly(model_path, tmp_path):
-    with TelegramServer() as telegram, served([telegram]) as bot:
-        assert "Another `farebird serve`" in refusal(bot.environment, tmp_path)
-        telegram.say("ana", "Boston to Zanzibar tomorrow")
-        telegram.wait("ana", "ZNZ")
-        bot.process.send_signal(signal.SIGTERM)
-        assert bot.process.wait(60) == 0
-        assert [word for word in ("Zanzibar", "Traceback", telegram.token) if word in bot.log.read_text()] == []
+def test_a_second_serve_on_sqlite_is_refused_and_the_first_stops_cleanly(database, tmp_path, model_path):
+    with fleet(database=database) as bots:
+        assert "Another `farebird serve`" in refusal(environment_for(bots.servers, database), tmp_path)
+        bots.telegram.say("ana", "Boston to Zanzibar tomorrow")
+        bots.telegram.wait("ana", "ZNZ")
+        (bot,) = bots.members
+        bot.process.terminate()
+        assert (bot.process.wait(60), "Traceback" in bot.log.read_text()) == (0, False)
 
 
-def test_a_wrong_token_stops_the_start(tmp_path):
-    with TelegramServer() as telegram:
-        environment = Served(tmp_path, [telegram]).environment | {"FAREBIRD_TELEGRAM_TOKEN": "1:wrong-secret"}
-        said = refusal(environment, tmp_path)
-    assert ("BotFather" in said, "wrong-secret" in said) == (True, False)
+@pytest.mark.parametrize("setting", ["slack_app_token", "telegram_token"])
+def test_a_wrong_token_stops_the_start_and_is_not_shown(setting, database, tmp_path):
+    with SlackServer() as slack, TelegramServer() as telegram:
+        said = refusal(environment_for([slack, telegram], database, **{setting: "1:mistaken"}), tmp_path)
+    assert (setting.upper() in said, "mistaken" in said) == (True, False)

@@ -14,9 +14,13 @@ from storage.database import DatabaseError, open_database
 from storage.tables import Table
 
 
-def test_the_migrations_build_the_tables(each_database):
-    with open_database(each_database).connect() as connection:
+def test_workers_that_start_together_build_the_tables_once(each_database):
+    with ThreadPoolExecutor(4) as pool:
+        engines = list(pool.map(open_database, [each_database] * 4))
+    with engines[0].connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []
+    for engine in engines:
+        engine.dispose()
 
 
 def test_only_its_owner_can_read_the_file(database, tmp_path):

@@ -2,8 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import func, insert, select, update
 
 from agent.address import Address
@@ -17,7 +15,6 @@ from storage.outbox import Part, enqueue
 from storage.pruning import BATCH, prune
 from storage.queue import INBOX, OUTBOX
 from storage.scenes import read_scene
-from storage.tables import Table
 from storage.tables.people import CodeRow
 from storage.tables.queues import InboxRow, OutboxRow, ReceiptRow, SceneRow
 
@@ -49,15 +46,6 @@ def claim(engine, holder="one", most=10, queue=INBOX, **named):
 
 def end_leases(engine):
     do(engine, lambda db: db.execute(update(InboxRow).values(due=LONG_AGO)))
-
-
-def test_workers_that_start_together_build_the_tables_once(each_database):
-    with ThreadPoolExecutor(4) as pool:
-        engines = list(pool.map(open_database, [each_database] * 4))
-    with reading(engines[0]) as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Table.metadata) == []
-    for engine in engines:
-        engine.dispose()
 
 
 def test_a_read_does_not_wait_for_a_writer(engine):

@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import groupby
 from uuid import uuid4
 
+from adapters.chat.narrow import card_parts
 from adapters.chat.platform import tap_data
 from adapters.chat.slack.api import Json
 from agent.replies.buttons import Button
-from agent.replies.cards import Card
 from agent.replies.reply import Reply
 
 MESSAGE_BLOCKS = 50
@@ -58,7 +58,9 @@ def home(reply: Reply, scene: str) -> Json:
             "dispatch_action_config": {"trigger_actions_on": ["on_enter_pressed"]},
         },
     }
-    blocks = [box, *_blocks(reply, scene)]
+    # A question and its buttons stay together at the top, however long the page.
+    news, page = Reply(reply.opening, buttons=reply.buttons), replace(reply, opening=[], buttons=[])
+    blocks = [box, *_blocks(news, scene), {"type": "divider"}, *_blocks(page, scene)]
     if len(blocks) > HOME_BLOCKS:
         blocks[HOME_BLOCKS - 1 :] = _small_print("That is all that fits here. Ask me for the rest under Messages.")
     return {"type": "home", "blocks": blocks}
@@ -68,8 +70,10 @@ def _blocks(reply: Reply, scene: str) -> Iterator[Json]:
     yield from _passage(reply.opening)
     yield from _passage([], title=reply.summary or "")
     for card in reply.cards:
+        title, lines, marks = card_parts(card)
         yield {"type": "divider"}
-        yield from _card(card)
+        yield from _passage(lines, title)
+        yield from _small_print(marks)
         yield from _buttons(card.buttons, scene)
     if reply.cards:
         yield {"type": "divider"}
@@ -79,14 +83,6 @@ def _blocks(reply: Reply, scene: str) -> Iterator[Json]:
     yield from _passage(reply.closing)
     for row in reply.buttons:
         yield from _buttons(row, scene)
-
-
-def _card(card: Card) -> Iterator[Json]:
-    """Short lines, so that none wraps on a phone."""
-    airlines = " / ".join(dict.fromkeys(row.airlines for row in card.rows))
-    lines = [line for row in card.rows for line in (f"{row.day} · {row.times}", f"{row.duration}, {row.stops}")]
-    yield from _passage(lines, title=f"{card.number}. {card.offer.price} · {airlines}")
-    yield from _small_print(" · ".join(card.marks))
 
 
 def _passage(paragraphs: Iterable[str], title: str = "") -> Iterator[Json]:

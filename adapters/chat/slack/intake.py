@@ -18,10 +18,9 @@ log = logging.getLogger(__name__)
 
 
 class Intake:
-    def __init__(self, api: Api, workspace: Workspace) -> None:
-        self._api, self._workspace = api, workspace
+    def __init__(self, api: Api, workspace: Workspace, accept: Accept) -> None:
+        self._api, self._workspace, self._accept = api, workspace, accept
         self._notices: set[asyncio.Task[None]] = set()
-        self.accept: Accept | None = None
         # Bolt acknowledges an event before its listeners run, and also when its own authorisation fails. This hook
         # comes before both. Signatures are checked in `SignedHttp`, as Bolt would parse a stranger's body first.
         self.app = AsyncApp(
@@ -36,17 +35,15 @@ class Intake:
         if body.get("type") == "url_verification":
             await next_()
             return None
-        if not self.accept:
-            return BoltResponse(status=503)
         try:
-            words = await self._store(body, self.accept)
+            words = await self._store(body)
         except Exception as error:
             # Bolt would log the error's text, which can quote the message.
             log.error("A Slack delivery was not stored, and so not acknowledged: %s", type(error).__name__)
             return BoltResponse(status=500)
         return BoltResponse(status=200, body={"response_type": "ephemeral", "text": words} if words else "")
 
-    async def _store(self, body: Json, accept: Accept) -> str | None:
+    async def _store(self, body: Json) -> str | None:
         """Returns the words of a command's acknowledgement."""
         workspace = self._workspace
         if not (arrival := read(body, workspace.bot, workspace.team)):
@@ -57,7 +54,7 @@ class Intake:
             return None
         if arrival.direct_chat:
             workspace.direct_chats[incoming.sender] = arrival.direct_chat
-        notice = await accept(incoming)
+        notice = await self._accept(incoming)
         if "command" in body:
             elsewhere = body.get("channel_id") != workspace.direct_chats.get(incoming.sender)
             return escape(notice) if notice else f"I'll answer in your direct chat with <@{workspace.bot}>." * elsewhere

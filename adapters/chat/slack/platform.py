@@ -26,22 +26,17 @@ class SlackPlatform:
         self._api = Api(bot_token, api_url)
         self._transport = SocketMode(inbound.strip()) if isinstance(inbound, str) else inbound
         self._workspace = Workspace(self._api)
-        self._intake = Intake(self._api, self._workspace)
         self._sent: TTLCache[int, int] = TTLCache(1000, ttl=3600)
         """How many messages of an interrupted reply went out, so that its next attempt goes on from there."""
 
     async def open(self) -> str:
         self._api.open()
         handle = await self._workspace.enter()
-        await self._transport.open(self._api, self._intake.app)
+        await self._transport.check(self._api)
         return handle
 
     async def listen(self, accept: Accept) -> None:
-        self._intake.accept = accept
-        try:
-            await self._transport.run(self._api, self._intake.app)
-        finally:
-            self._intake.accept = None
+        await self._transport.run(self._api, Intake(self._api, self._workspace, accept).app)
 
     async def zone_of(self, sender: str) -> str | None:
         return await self._workspace.zone_of(sender)
@@ -81,7 +76,6 @@ class SlackPlatform:
         return await self._api.download(voice.reference, most_bytes)
 
     async def close(self) -> None:
-        await self._transport.close()
         await self._api.close()
 
     async def _post(self, address: Address, content: Json) -> str:

@@ -12,6 +12,7 @@ from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.signature import SignatureVerifier
 
+from adapters.chat.listening import listening
 from adapters.chat.platform import FAILURES, BadTokenError, RejectedError, SetupError, TryLaterError, UnreachableError
 from adapters.chat.slack.api import Api
 
@@ -27,11 +28,11 @@ APP_REFUSED = (
 log = logging.getLogger(__name__)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class SocketMode:
     token: str = field(repr=False)
 
-    async def open(self, api: Api, app: AsyncApp) -> None:
+    async def check(self, api: Api) -> None:
         try:
             await api.call("apps.connections.open", app_token=self.token)
         except (BadTokenError, RejectedError, UnreachableError):
@@ -51,9 +52,6 @@ class SocketMode:
             else:
                 pause = 1.0
 
-    async def close(self) -> None:
-        """The socket closes when `run` is cancelled."""
-
     async def _hold(self, api: Api, app: AsyncApp) -> None:
         ticket = await api.call("apps.connections.open", app_token=self.token)
         handler = AsyncSocketModeHandler(app, self.token)
@@ -68,32 +66,18 @@ class SocketMode:
             await handler.close_async()  # type: ignore[no-untyped-call]
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class SignedHttp:
     secret: str = field(repr=False)
     host: str
     port: int
-    _runner: web.AppRunner | None = field(default=None, init=False)
 
-    async def open(self, api: Api, app: AsyncApp) -> None:
-        site = web.Application()
-        site.router.add_post(PATH, partial(self._serve, app))
-        self._runner = web.AppRunner(site, access_log=None)
-        await self._runner.setup()
-        try:
-            await web.TCPSite(self._runner, self.host, self.port).start()
-        except OSError as error:
-            raise SetupError(
-                f"Can't listen for Slack on {self.host}:{self.port} ({error.strerror}). Set FAREBIRD_SLACK_PORT."
-            ) from None
+    async def check(self, api: Api) -> None:
+        """Only a delivery can show whether the secret is right."""
 
     async def run(self, api: Api, app: AsyncApp) -> None:
-        await asyncio.Event().wait()
-
-    async def close(self) -> None:
-        if runner := self._runner:
-            self._runner = None
-            await runner.cleanup()
+        async with listening([web.post(PATH, partial(self._serve, app))], self.host, self.port, "FAREBIRD_SLACK_PORT"):
+            await asyncio.Event().wait()
 
     async def _serve(self, app: AsyncApp, request: web.Request) -> web.Response:
         signed = False

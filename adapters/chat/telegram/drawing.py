@@ -8,6 +8,7 @@ from math import ceil
 from telegram import InlineKeyboardButton
 from telegram.constants import InlineKeyboardMarkupLimit
 
+from adapters.chat.narrow import card_parts
 from adapters.chat.platform import tap_data
 from adapters.chat.telegram.pages import Page, lines, paginate, sendable
 from agent.replies.buttons import Button
@@ -36,13 +37,8 @@ def _plain(texts: Iterable[str]) -> Iterator[Page]:
 
 
 def _card(card: Card) -> list[Page]:
-    airlines = {row.airlines for row in card.rows}
-    shared = airlines if len(airlines) == 1 else set()
-    text = [*lines(" · ".join([f"{card.number}. {card.offer.price}", *shared]), "b")]
-    for row in card.rows:
-        facts = [row.duration, row.stops, *{row.airlines} - shared]
-        text += _plain([f"{row.day} · {row.times}", " · ".join(facts)])
-    return [*text, *lines(" · ".join(card.marks), "i")]
+    title, facts, marks = card_parts(card)
+    return [*lines(title, "b"), *_plain(facts), *lines(marks, "i")]
 
 
 def _sections(sections: Sequence[Section], after: int) -> Iterator[tuple[str, list[Page], tuple[Button, ...]]]:
@@ -57,8 +53,6 @@ def _sections(sections: Sequence[Section], after: int) -> Iterator[tuple[str, li
 
 def _numbered(button: Button, number: str) -> Button:
     """`number` may have a word before it, as "Day 7" does."""
-    if button.label.endswith(f" {number}"):
-        return button
     # After a label that ends in a figure, as "Under $300" does, the number would read as part of it.
     ends_in_word = button.label[-1:].isalpha() and number.isdecimal()
     return replace(button, label=f"{button.label} {number}" if ends_in_word else f"{number}: {button.label}")

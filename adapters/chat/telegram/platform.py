@@ -69,7 +69,6 @@ class TelegramPlatform:
             raise SetupError(BAD_TOKEN) from None
 
     async def listen(self, accept: Accept) -> None:
-        """Raises SetupError where the webhook's port is taken or Telegram refuses its address."""
         take = partial(self._take, accept)
         self._start(persist("set the Telegram command menu", self._set_menu))
         try:

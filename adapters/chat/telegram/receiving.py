@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from aiohttp import web
 
+from adapters.chat.listening import listening
 from adapters.chat.platform import FAILURES, BadTokenError, RejectedError, SetupError
 from adapters.chat.telegram.api import KINDS, Api
 
@@ -104,19 +105,7 @@ async def serve(api: Api, take: Take, webhook: Webhook, secret: str) -> None:
                 "443, 80, 88 or 8443. Unset it to use polling."
             ) from None
 
-    app = web.Application()
-    app.router.add_post("/{path:.*}", receive)  # A proxy may keep the public path or strip it.
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=5)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, webhook.host, webhook.port).start()
-        except OSError as error:
-            raise SetupError(
-                f"Could not listen on {webhook.host}:{webhook.port} ({error.strerror}). "
-                "Set FAREBIRD_TELEGRAM_WEBHOOK_PORT to a free port."
-            ) from None
+    anywhere = web.post("/{path:.*}", receive)  # A proxy may keep the public path or strip it.
+    async with listening([anywhere], webhook.host, webhook.port, "FAREBIRD_TELEGRAM_WEBHOOK_PORT"):
         await persist("register the Telegram webhook", register)
         await asyncio.Event().wait()
-    finally:
-        await runner.cleanup()

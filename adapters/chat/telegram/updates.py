@@ -20,6 +20,8 @@ MENU = {
     **OWNER_COMMANDS,
 }
 
+_USUAL = {"settings": "prefs", "cancel": "reset"}
+"""Commands that people know from other bots."""
 _WORDS = ("text", "command", "tap")
 _COMMAND = re.compile(r"/(?P<name>[A-Za-z0-9_]+)(?:@(?P<bot>\w+))?(?:\s+|$)")
 
@@ -78,9 +80,10 @@ def _content(message: Message, me: User) -> dict[str, Any] | None:
         ours = command["bot"].lower() == str(me.username).lower() if command["bot"] else name in MENU
         if not (ours or direct):
             return None
-        if name == ASK and rest:
-            return {"text": rest}
-        return {"command": name, "text": rest} if name in MENU and name != ASK else {"command": "help"}
+        if (name := _USUAL.get(name, name)) in MENU and name != ASK:
+            return {"command": name, "text": rest}
+        # "/watch boston to rome" means what it would without its slash.
+        return {"text": rest if name == ASK else f"{name} {rest}"} if rest else {"command": "help"}
 
     text, mentions = re.subn(rf"(?<!\w)@{me.username}\b[,:]? ?", "", text, flags=re.IGNORECASE)
     answered = message.reply_to_message and message.reply_to_message.from_user
