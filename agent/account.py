@@ -49,6 +49,8 @@ class Conversation(Value):
     """A watch that waits for the search to be complete."""
     watch_verb: str | None = None
     """What to do with the watch that the user has been asked to pick."""
+    watch_id: int | None = None
+    """The one watch that the last reply was about."""
     awaiting: Awaiting | None = None
     survey: Survey = Survey()
     """The dates and places of a flexible search that have been checked."""

@@ -13,6 +13,15 @@ def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
+def nights_words(least: int, most: int) -> str:
+    return f"{least}-{most} nights" if most > least else counted(least, "night")
+
+
+def capital(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names in them alone."""
+    return words[:1].upper() + words[1:]
+
+
 def length(minutes: int) -> str:
     hours, rest = divmod(minutes, 60)
     return f"{hours}h{rest:02}" if hours and rest else f"{hours}h" if hours else f"{rest} min"

@@ -6,8 +6,10 @@ from math import inf
 
 from agent.planner.encoding import Solution
 from agent.planner.frame import HOME, Stop
+from agent.planner.needs import BUDGET, Needs
 from agent.planner.problem import Option, Problem, Way, amount
 from agent.planner.pruning import TIE_BREAK
+from agent.planner.solver import Solver
 from agent.travel.money import Money
 from agent.travel.plan import HOURS, MEALS, Day, Meal, Night, Outing, Plan, Slot, Travel
 
@@ -48,13 +50,13 @@ def _placed(problem: Problem, city: int, options: list[Option], hours: list[Hour
     return placed | dict(zip(free, rest, strict=True))
 
 
-def _visits(problem: Problem, solution: Solution, spare: float, care: float) -> dict[Hour, tuple[int, Option]]:
+def _visits(problem: Problem, solution: Solution, spare: float) -> dict[Hour, tuple[int, Option]]:
     visits: dict[Hour, tuple[int, Option]] = {}
     for kind, listed in (("meals", problem.restaurants), ("sights", problem.sights)):
         for stop in solution.stops:
             ways = (solution.chosen["way", number].what for number in (stop.number, stop.number + 1))
             hours, options = _hours(stop, next(ways), next(ways), kind), list(solution.chosen[kind, stop.number].what)
-            for option in sorted(listed(stop.city), key=lambda each: each.weight(care + TIE_BREAK)):
+            for option in sorted(listed(stop.city), key=lambda each: each.weight(1 + TIE_BREAK)):
                 if len(options) < len(hours) and option.cost <= spare and option not in options:
                     options.append(option)
                     spare -= option.cost
@@ -62,7 +64,7 @@ def _visits(problem: Problem, solution: Solution, spare: float, care: float) -> 
     return visits
 
 
-def lay_out(problem: Problem, solution: Solution, budget: int | None) -> Plan:
+def _laid_out(problem: Problem, solution: Solution, budget: int | None) -> Plan:
     """With no more spent than `budget`, in cents."""
     spare, currency = inf if budget is None else budget - solution.cost, problem.supply.currency
     parts: dict[int, dict[str, object]] = defaultdict(dict)
@@ -90,7 +92,7 @@ def lay_out(problem: Problem, solution: Solution, budget: int | None) -> Plan:
         for day in range(stop.first, stop.leave + is_last) if problem.allowance(stop.city) else ():
             parts[day]["allowance"] = Money(amount(problem.allowance(stop.city)), currency)
 
-    visits, days, here = _visits(problem, solution, spare, 1), [], HOME
+    visits, days, here = _visits(problem, solution, spare), [], HOME
     for day in range(solution.moves[0].day, solution.moves[-1].day + 1):
         here = next((move.destination for move in solution.moves if move.day == day), here)
         meals, outings = [], []
@@ -107,3 +109,12 @@ def lay_out(problem: Problem, solution: Solution, budget: int | None) -> Plan:
             )
         )
     return Plan(days=tuple(days), currency=currency)
+
+
+def best_plan(solver: Solver, held: Needs, *, frugal: bool) -> tuple[Plan | None, bool]:
+    """The cheapest plan that meets these wishes or else a well-rated one, and whether none can be cheaper."""
+    solution, proven = solver.cheapest(held) if frugal else (solver.well_rated(held), False)
+    if not solution:
+        return None, proven
+    budget = solution.cost if frugal else solver.budget if BUDGET in held else None
+    return _laid_out(solver.problem, solution, budget), proven

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from agent.planner.check import FaultyPlanError, checked
 from agent.planner.clock import Clock, TimeUpError
 from agent.planner.frame import FEW_CITIES, LONG_TOUR, Frame, days_of
-from agent.planner.layout import lay_out
-from agent.planner.needs import BUDGET, CONFIRMED
+from agent.planner.layout import best_plan
+from agent.planner.needs import CONFIRMED
 from agent.planner.outcome import Brief, Outcome
 from agent.planner.problem import Problem
 from agent.planner.repairs import repairs
@@ -43,9 +43,8 @@ def _plan(solver: Solver, frugal: bool) -> Outcome:
     wishes = frozenset(problem.needs)
     asks_about_stays = problem.trip.room or problem.trip.stars or problem.trip.rules
     for held in (wishes | {CONFIRMED}, wishes) if asks_about_stays else (wishes,):
-        solution, proven = solver.cheapest(held) if frugal else (solver.well_rated(held), False)
-        if solution:
-            plan = lay_out(problem, solution, solution.cost if frugal else solver.budget if BUDGET in held else None)
+        plan, proven = best_plan(solver, held, frugal=frugal)
+        if plan:
             return Outcome(checked(plan, problem.trip, problem.supply), proven, timed_out=frugal and not proven)
     return Outcome()
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 
-from agent.phrases import day, listed
+from agent.phrases import capital, day, listed
 from agent.planner.bending import to_its_cities, without
 from agent.planner.check import checked
 from agent.planner.frame import FEW_CITIES, LONG_TOUR, nights_needed
-from agent.planner.layout import lay_out
+from agent.planner.layout import best_plan
 from agent.planner.needs import BUDGET, Need, Needs
 from agent.planner.problem import NOTHING
 from agent.planner.solver import Solver
@@ -23,11 +23,8 @@ MOST_OTHER_CITIES = 24
 
 def _repair(trip: Trip, solver: Solver, dropped: Needs, moved: str | None) -> Repair:
     problem, supply = solver.problem, solver.problem.supply
-    held = frozenset(problem.needs) - dropped
-    frugal = BUDGET in dropped or trip.wants_cheapest
-    solution = solver.cheapest(held)[0] if frugal else solver.well_rated(held)
-    assert solution  # noqa: S101 (these wishes were found to hold together)
-    plan = lay_out(problem, solution, solution.cost if frugal else solver.budget if BUDGET in held else None)
+    plan, _ = best_plan(solver, frozenset(problem.needs) - dropped, frugal=BUDGET in dropped or trip.wants_cheapest)
+    assert plan  # noqa: S101 (these wishes were found to hold together)
     words, changes = [], {key for need in dropped for key in need.changes} | ({moved} if moved else set())
     if moved == "destination":
         trip, said = to_its_cities(trip, plan)
@@ -41,7 +38,7 @@ def _repair(trip: Trip, solver: Solver, dropped: Needs, moved: str | None) -> Re
             words.append(said)
     text = listed(dict.fromkeys(filter(None, words))) + ("" if BUDGET in dropped else f": {plan.total}")
     checked(plan, trip, supply)
-    return Repair(text=text[0].upper() + text[1:], changes=tuple(sorted(changes)), trip=trip, plan=plan)
+    return Repair(text=capital(text), changes=tuple(sorted(changes)), trip=trip, plan=plan)
 
 
 def _corrections(solver: Solver, loose: Sequence[Need], clash: Needs) -> Iterator[Needs]:
@@ -99,7 +96,8 @@ def repairs(
     found = list(dict.fromkeys(_corrections(solver, wishes, clash)))
     # Leaving the dog behind or going hungry comes after going somewhere else.
     mild = [each for each in found if not any(need.kind in ("house_rules", "cuisine") for need in each)]
-    yield from (_repair(trip, solver, dropped, None) for dropped in sorted(mild, key=len)[:2])
+    first = sorted(mild, key=len)[:2]
+    yield from (_repair(trip, solver, dropped, None) for dropped in first)
 
     if places:
         count = min(frame.count, max(1, trip.nights[1])) if trip.nights else frame.count
@@ -107,7 +105,7 @@ def repairs(
         dropped = next(_corrections(wide, [*wishes, *places], NOTHING), NOTHING)
         if dropped & set(places) or (count < frame.count and wide.any(frozenset(wide.problem.needs) - dropped)):
             yield _repair(trip.but(ordered=False), wide, dropped, "destination")
-    yield from (_repair(trip, solver, each, None) for each in found if each not in sorted(mild, key=len)[:2])
+    yield from (_repair(trip, solver, each, None) for each in found if each not in first)
 
     if "dates" not in trip.fixed:
         moved = solver_for(_around_its_dates(trip, any_length=not clash), frame.cities, frame.count)

@@ -49,7 +49,7 @@ class Supply:
         self._wishes = [profile.in_force(self._search, leg) for leg in range(len(self._search.legs))]
         self.demands = demands_of(self._search, profile)
         self._listings: dict[City, Listings] = {}
-        self.failures: dict[str, None] = {}
+        self._failure: str | None = None
         self.grounded = "flight" in trip.avoided and not guide.has_flights
         """Whether fares go unasked, as only a repair could use them."""
         self.unasked = False
@@ -58,7 +58,7 @@ class Supply:
     @property
     def trouble(self) -> str | None:
         """Why a source gave no answer."""
-        return str(self.market.failure) if self.market.failure else next(iter(self.failures), None)
+        return str(self.market.failure) if self.market.failure else self._failure
 
     @property
     def cities_left(self) -> int:
@@ -68,7 +68,7 @@ class Supply:
         try:
             return question(visit)
         except GuideUnavailableError as failure:
-            self.failures[str(failure)] = None
+            self._failure = self._failure or str(failure)
             return ()
 
     def _priced(self, listings: Sequence[T], usual: Money | None = None, *, guess: bool = True) -> list[T]:

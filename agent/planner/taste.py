@@ -1,7 +1,7 @@
 """How much each option is regretted beyond its price: for a poor rating, a long journey, or an unasked-for change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -50,7 +50,6 @@ class Taste:
     """What it has is kept, unless there is a reason."""
     cheaper: Sequence[str] = ()
     """The parts on which to save."""
-    _nights: dict[City, int] = field(default_factory=dict)
 
     @cached_property
     def hour(self) -> float:
@@ -60,6 +59,10 @@ class Taste:
     @cached_property
     def _had(self) -> dict[str, dict[tuple[str, str], Decimal]]:
         return parts_of(self.earlier) if self.earlier else {}
+
+    @cached_property
+    def _nights(self) -> dict[City, int]:
+        return {city: self.earlier.nights_in(city) for city in self.earlier.cities} if self.earlier else {}
 
     def regret(self, part: str, place: str, name: str, cents: int, own: float) -> float:
         """`own` is the regret of the thing itself, in cents."""
@@ -83,8 +86,6 @@ class Taste:
     def stopping(self, city: City, place: int, nights: int, even: float) -> float:
         """`place` is the city's among the candidates. An even share of the nights is best."""
         own = (min(place, 30) / 3 + 3 * (nights - even) ** 2) * self.hour
-        if self.earlier and city in self.earlier.cities:
-            if city not in self._nights:
-                self._nights[city] = self.earlier.nights_in(city)
+        if city in self._nights:
             own += abs(nights - self._nights[city]) * CHANGE * self.hour
         return 5 * self.regret("destination", "", city.name, 0, own / 5)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from agent.phrases import counted, day, length, listed
+from agent.phrases import capital, counted, day, length, listed
 from agent.replies.buttons import Button
 from agent.shopping.demands import Judged
 from agent.travel.fares import FareSource
@@ -77,6 +77,10 @@ def book_buttons(links: Sequence[str]) -> tuple[Button, ...]:
     return tuple(Button(f"Book leg {leg}" if len(links) > 1 else "Book", url=url) for leg, url in enumerate(links, 1))
 
 
+def book_hints(links: Sequence[str]) -> list[str]:
+    return [f"{button.label} on the seller's site: {button.url}" for button in book_buttons(links)]
+
+
 def _provenance(offer: Offer, now: datetime | None) -> str:
     if not (offer.seen and now):
         return offer.source
@@ -106,20 +110,15 @@ def card(
     return Card(number, offer, rows, marked, tuple(judged.unconfirmed_keys), links, buttons)
 
 
-def details(shown: Card) -> str:
-    offer, lines = shown.offer, []
+def details(offer: Offer) -> tuple[str, ...]:
+    lines = []
     for journey in offer.journeys:
         for segment, layover in zip(journey.segments, (*journey.layovers, None), strict=True):
             flight = f"{day(segment.departs.date())}  {_carrier(segment)} {segment.number}  {_times(segment)}"
             lines.append(f"{flight}, {segment.aircraft}" if segment.aircraft else flight)
             if layover:
-                lines.append(f"  {length(layover.minutes)} in {layover.airport}")
-    terms = [
-        None
-        if offer.bags is None
-        else f"{counted(offer.bags, 'checked bag')} each"
-        if offer.bags
-        else "no checked bag",
-        {True: "refundable", False: "non-refundable", None: None}[offer.refundable],
-    ]
-    return "\n".join([*lines, ", ".join([f"{offer.price} for everyone", *filter(None, terms)]) + "."])
+                lines.append(f"{length(layover.minutes)} to change planes in {layover.airport}")
+    bags = f"{counted(offer.bags, 'checked bag')} each" if offer.bags else "no checked bag"
+    refunds = "refundable" if offer.refundable else "non-refundable"
+    terms = [words for words, said in ((bags, offer.bags), (refunds, offer.refundable)) if said is not None]
+    return (*lines, capital(", ".join(terms))) if terms else tuple(lines)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from itertools import groupby
 
-from agent.phrases import counted, day, listed
+from agent.phrases import counted, day, listed, nights_words
 from agent.replies.attachments import FareCalendar
 from agent.replies.buttons import Button
 from agent.shopping.coverage import Coverage, Low
@@ -16,6 +16,7 @@ from agent.world.destinations import by_city, city_name
 
 BEST_DATES = 3
 MOST_CODES_ON_A_BUTTON = 5
+MOST_COMPARED = 10
 SHORT_ENOUGH = 200
 
 
@@ -72,14 +73,17 @@ def _part(coverage: Coverage, checked: bool) -> str:
 
 
 def unchecked_words(coverage: Coverage, search: Search) -> str | None:
-    """Exactly what is left, or exactly what was done where that is much shorter to say."""
+    """Exactly what is left, or else what was done, or their number where both are too long to read."""
     if not coverage.unchecked:
         few = f"I tried {len(coverage.routes)} likely places, not everywhere. Name another to check it."
         return few if search.anywhere else None
     left, done = _part(coverage, checked=False), _part(coverage, checked=True)
-    if len(coverage.schedules) >= MOST or len(left) > max(SHORT_ENOUGH, len(done)):
+    if len(coverage.schedules) < MOST and len(left) <= SHORT_ENOUGH:
+        return f"Not checked yet: {left}."
+    if len(done) <= SHORT_ENOUGH:
         return f"I checked only these so far: {done}."
-    return f"Not checked yet: {left}."
+    routes = counted(len({probe.route for probe in coverage.checked}), "route")
+    return f"I checked only some of the dates so far: {len(coverage.checked)} searches on {routes}."
 
 
 def fare_calendar(coverage: Coverage, search: Search) -> FareCalendar | None:
@@ -89,7 +93,7 @@ def fare_calendar(coverage: Coverage, search: Search) -> FareCalendar | None:
     possible, leg = {days[0] for days in coverage.schedules}, search.legs[0]
     ends = (listed(map(city_name, by_city(codes)), "or") for codes in (leg.origins, leg.destinations))
     stays = {nights(days) for days in coverage.schedules}
-    length = counted(min(stays), "night") if len(stays) == 1 else f"{min(stays)}-{max(stays)} nights"
+    length = nights_words(min(stays), max(stays))
     return FareCalendar(
         f"{' to '.join(ends)}, {length if len(search.legs) > 1 else 'one way'}",
         coverage.lows[0].price.currency,
@@ -136,5 +140,6 @@ def comparisons(coverage: Coverage) -> list[str]:
         fares, without = _side_by_side(coverage.lows, codes, end)
         if len(fares) + len(without) > 1:
             nothing = f" I found nothing that fits {word} {listed(without, 'or')}." if without else ""
-            lines.append(f"Lowest {word} each: {', '.join(fares)}.{nothing}")
+            dearer = f", and {len(fares) - MOST_COMPARED} more" * (len(fares) > MOST_COMPARED)
+            lines.append(f"Lowest {word} each: {', '.join(fares[:MOST_COMPARED])}{dearer}.{nothing}")
     return lines

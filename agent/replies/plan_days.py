@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import ceil
 
 from agent.phrases import counted, day, length, listed
-from agent.planner.needs import satisfies, stay_verdicts
+from agent.planner.needs import ROOMS, satisfies, stay_verdicts, stems
 from agent.planner.supply import Supply
 from agent.planner.taste import parts_of
 from agent.replies.buttons import Button
@@ -19,8 +19,6 @@ from agent.travel.offers import Journey
 from agent.travel.plan import HOURS, Day, Meal, Night, Outing, Plan, Travel, Trip
 from agent.world.airlines import airlines
 
-ROOMS = {"entire": "whole place", "private": "private room", "shared": "shared room"}
-
 
 def flight_number(journey: Journey) -> str | None:
     numbers = (f"{s.airline if s.airline in airlines() else ''}{s.number}" for s in journey.segments if s.number)
@@ -32,7 +30,7 @@ def _price(cost: Decimal, currency: str, estimated: bool) -> str:
 
 
 def _line(label: str, listing: Listing, cost: Decimal, currency: str, *facts: str | None) -> str:
-    about = ", ".join(filter(None, [*facts, f"rated {listing.rating:g}" if listing.rating else None]))
+    about = ", ".join(filter(None, [*facts, f"rated {listing.rating:.1f}" if listing.rating else None]))
     price = f", {_price(cost, currency, listing.estimated)}" if cost else ""
     # A source's name stays on its own line, whatever it holds.
     return f"{label}: {' '.join(listing.name.split())}{f' ({about})' if about else ''}{price}"
@@ -67,14 +65,15 @@ def _visit(visit: Meal | Outing, each: Day, trip: Trip, currency: str) -> str:
     tastes = trip.cuisines if isinstance(visit, Meal) else trip.sights
     wished = [taste.title() for taste in tastes if satisfies(visit.listing, taste)]
     own = visit.listing.cuisines if isinstance(visit, Meal) else visit.listing.kinds
+    labels = (label for label in wished or own[:1] if not stems(label) <= stems(visit.listing.name))
     label = visit.slot.title() + f" in {visit.city.name}" * bool(each.travel)
-    return _line(label, visit.listing, visit.cost, currency, *(wished or own[:1]))
+    return _line(label, visit.listing, visit.cost, currency, *labels)
 
 
 def _night(night: Night, trip: Trip, currency: str) -> str:
     stay, party = night.stay, trip.search.party
     units = ceil((party.adults + party.children) / (stay.sleeps or 2))
-    room = stay.room and ROOMS[stay.room] + f" x {units}" * (units > 1)
+    room = stay.room and ROOMS[stay.room].removeprefix("a ") + f" x {units}" * (units > 1)
     doubts = [need_words(need, trip, currency) for need, met in stay_verdicts(stay, trip).items() if met is None]
     notes = [f"unconfirmed: {listed(doubts)}" if doubts else None, None if stay.price else "price unknown"]
     return _line("Night", stay, night.cost, currency, room, *notes)
@@ -125,22 +124,19 @@ def footnotes(plan: Plan, trip: Trip, supply: Supply) -> list[str]:
         if trip.budget and trip.budget > plan.total.amount
         else ""
     )
-    listings = [
-        *(each.night.stay for each in days if each.night),
-        *(meal.listing for each in days for meal in each.meals),
-        *(outing.listing for each in days for outing in each.outings),
-    ]
+    listings = [*(each.night.stay for each in days if each.night), *(v.listing for each in days for v in each.visits)]
     roads = [travel.by for travel in plan.travels if isinstance(travel.by, Road)]
     guessed = (
         any(each.estimated for each in listings) or any(r.estimated for r in roads) or any(d.allowance for d in days)
     )
     fares = [travel.by.source for travel in plan.travels if not isinstance(travel.by, Road)]
-    credits = list(dict.fromkeys([*(each.credit for each in listings if each.credit), *fares]))
+    credits = dict.fromkeys(each.credit for each in listings if each.credit)
     hungry = not trip.travel_only and any(len(each.meals) < 3 and not each.allowance for each in days)
     notes = [
         "~ marks an estimate." * guessed,
         "Meals that aren't listed aren't in the total." * hungry,
         "Each flight is a ticket of its own." * (len(fares) > 1),
+        f"Fares: {', '.join(dict.fromkeys(fares))}." * bool(fares),
         f"Sources: {', '.join(credits)}." * bool(credits),
     ]
     total = f"Total {plan.total}" + f" ({', '.join(shares)})" * (len(shares) > 1) + f"{left}."

@@ -1,45 +1,43 @@
 """A whole trip in one line, and why it has no plan."""
 
-from collections.abc import Sequence
 from datetime import date
 
-from agent.phrases import counted, day, listed
+from agent.phrases import counted, day, listed, nights_words
 from agent.planner.frame import nights_needed
 from agent.planner.needs import ROOMS, Need, transport_words
 from agent.planner.outcome import Outcome
 from agent.planner.supply import Supply
-from agent.replies.summary import CABINS, QUESTIONS, filter_words, party_words
+from agent.replies.summary import CABINS, ends_words, filter_words, month_words, party_words
 from agent.shopping.demands import Demand
 from agent.travel.guide import City
 from agent.travel.money import Money
-from agent.travel.plan import Range, Trip
+from agent.travel.plan import Trip
 from agent.travel.profile import Profile
 
 PART_NAMES = {"hotel": "stay", "food": "meals", "transport": "way to travel", "destination": "cities"}
 
 
-def _nights(nights: Range) -> str:
-    return f"{nights[0]}-{nights[1]} nights" if nights[1] > nights[0] else counted(nights[0], "night")
-
-
 def _places(trip: Trip) -> str:
-    names = [f"{e.city.name} ({_nights(e.nights)})" if e.nights else e.city.name for e in trip.destinations]
+    names = [f"{e.city.name} ({nights_words(*e.nights)})" if e.nights else e.city.name for e in trip.destinations]
     if trip.region:
         cities = f"{counted(trip.city_count, 'city', 'cities')} in " if trip.count or trip.nights else ""
         return f"{cities}{trip.region.name}" + (f" with {listed(names)}" if names else "")
-    return (", then ".join(names) if trip.ordered else listed(names)) if names else "?"
+    return (", then ".join(names) if trip.ordered else listed(names)) if names else ""
 
 
 def _dates(trip: Trip, today: date) -> list[str]:
     out, back = trip.search.legs
     first, last = (
-        leg.date
-        and (f"between {day(leg.date, today)} and {day(leg.until, today)}" if leg.until else day(leg.date, today))
+        month_words(leg, today)
+        or (
+            leg.date
+            and (f"between {day(leg.date, today)} and {day(leg.until, today)}" if leg.until else day(leg.date, today))
+        )
         for leg in (out, back)
     )
     if first and last and not (out.until or back.until):
         return [f"{first} to {last}"]
-    return [first or "", f"back {last}" if last else _nights(out.stay) if out.stay else ""]
+    return [first or "", f"back {last}" if last else nights_words(*out.stay) if out.stay else ""]
 
 
 def need_words(need: Need, trip: Trip, currency: str) -> str:
@@ -78,8 +76,8 @@ def trip_words(trip: Trip, profile: Profile, today: date, *, discreet: bool) -> 
         *(Need("sights", kind) for kind in trip.sights),
     ]
     parts = [
-        f"{trip.origin.name if trip.origin else '?'} to {_places(trip)}",
-        f"{_nights(trip.nights_each)} each" if trip.nights_each else "",
+        ends_words("A trip", trip.origin.name if trip.origin else "", "to", _places(trip)),
+        f"{nights_words(*trip.nights_each)} each" if trip.nights_each else "",
         *_dates(trip, today),
         *party_words(search.party),
         *(need_words(need, trip, currency) for need in kinds),
@@ -95,11 +93,6 @@ def trip_words(trip: Trip, profile: Profile, today: date, *, discreet: bool) -> 
     ]
     standing = filter_words(profile.standing(search, 0).without("sort"), profile.currency)
     return ", ".join(filter(None, parts)) + (f" (your profile: {', '.join(standing)})" if standing else "")
-
-
-def question(missing: Sequence[str]) -> str:
-    words = listed((QUESTIONS | {"return": "for how long"})[name] for name in missing)
-    return f"{words[0].upper()}{words[1:]}?"
 
 
 def nothing_else(part: str, cheaper: bool) -> str:
@@ -128,7 +121,7 @@ def _why_not(trip: Trip, outcome: Outcome, supply: Supply) -> str:
         cities = counted(trip.city_count, "city", "cities")
         return f"{counted(trip.nights[1], 'night')} won't do for {cities}: each needs a night."
     if trip.nights and (most < trip.nights[0] or least > trip.nights[1]):
-        return f"The nights in each city don't add up to the trip's {_nights(trip.nights)}."
+        return f"The nights in each city don't add up to the trip's {nights_words(*trip.nights)}."
     checked = "" if outcome.is_whole else " that I could check"
     if wishes:
         return f"No plan{checked} fits {listed(wishes)}{' together' * (len(wishes) > 1)}."

@@ -19,7 +19,7 @@ class Section:
         return "\n  ".join([self.title, *self.lines])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reply:
     """The parts are drawn in the order of the fields."""
 

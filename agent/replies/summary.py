@@ -1,13 +1,16 @@
-"""A search or a profile in one line."""
+"""A search in one line, and the question for what it lacks."""
 
 from calendar import day_name
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
-from agent.phrases import counted, day, listed
+from agent.phrases import capital, counted, day, listed, nights_words
 from agent.travel.profile import Profile
 from agent.travel.search import Filters, Leg, Party, Search
 from agent.wishes import wishes_in
+from agent.world.airports import airports
+from agent.world.destinations import by_city, city_name
+from agent.world.places import metros
 
 CABINS = {"economy": "economy", "premium": "premium economy", "business": "business class", "first": "first class"}
 SORTS = {
@@ -20,8 +23,34 @@ SORTS = {
 QUESTIONS = {"from": "where from", "to": "where to", "date": "when do you leave", "return": "when do you come back"}
 
 
-def _airports(codes: Sequence[str]) -> str:
-    return "/".join(codes) or "?"
+def airport_words(codes: Sequence[str]) -> str:
+    """All of a city's several airports go by its name."""
+
+    def is_whole(group: Sequence[str]) -> bool:
+        cities = (metros().get(code) for code in airports()[group[0]].city_codes)
+        return len(group) > 1 and any(city and set(city.codes) == set(group) for city in cities)
+
+    return "/".join(city_name(group) if is_whole(group) else "/".join(group) for group in by_city(codes))
+
+
+def ends_words(noun: str, origin: str, joint: str, destination: str) -> str:
+    """Such as "BOS -> DEN", or "Flights to DEN" while an end is unknown."""
+    if origin and destination:
+        return f"{origin} {joint} {destination}"
+    return f"{noun} from {origin}" if origin else f"{noun} to {destination}" if destination else noun
+
+
+def _ends(leg: Leg, anywhere: bool = False) -> str:
+    destination = "anywhere" if anywhere else airport_words(leg.destinations)
+    return ends_words("Flights", airport_words(leg.origins), "->", destination)
+
+
+def month_words(leg: Leg, today: date) -> str | None:
+    """For a window that is one whole month."""
+    first, last = leg.date, leg.until
+    if first and last and first == last.replace(day=1) and (last + timedelta(1)).day == 1:
+        return f"in {first:%B}" + f" {first.year}" * (day(last, today) != day(last))
+    return None
 
 
 def _when(leg: Leg, today: date) -> str:
@@ -30,28 +59,21 @@ def _when(leg: Leg, today: date) -> str:
     if not leg.until:
         return day(leg.date, today)
     days = listed((day_name[weekday] for weekday in leg.weekdays), "or") if leg.weekdays else "day"
-    return f"any {days} from {day(leg.date)} until {day(leg.until, today)}"
+    return f"any {days} {month_words(leg, today) or f'from {day(leg.date)} until {day(leg.until, today)}'}"
 
 
 def _itinerary(search: Search, today: date) -> list[str]:
-    first = search.legs[0]
-    if len(search.legs) > 1 and not search.is_round_trip:
-        return [
-            "; ".join(
-                f"{_airports(x.origins)} -> {_airports(x.destinations)} {_when(x, today)}".strip() for x in search.legs
-            )
-        ]
-    parts = [f"{_airports(first.origins)} -> {'anywhere' if search.anywhere else _airports(first.destinations)}"]
-    back = search.legs[-1]
+    first, back = search.legs[0], search.legs[-1]
+    if not search.is_simple:
+        return ["; ".join(f"{_ends(leg)} {_when(leg, today)}".strip() for leg in search.legs)]
+    ends, leaving = _ends(first, search.anywhere), _when(first, today)
     if search.open_stay:
-        least, most = search.open_stay
-        nights = f"{least}-{most} nights" if most > least else counted(least, "night")
-        return [*parts, _when(first, today), nights]
+        return [ends, leaving, nights_words(*search.open_stay)]
     if len(search.legs) == 1 or not back.date:
-        return [*parts, _when(first, today), "round trip" * (len(search.legs) > 1)]
+        return [ends, leaving, "round trip" * (len(search.legs) > 1)]
     if first.date and not (first.until or back.until):
-        return [*parts, f"{_when(first, today)} to {_when(back, today)}"]
-    return [*parts, _when(first, today), f"back {_when(back, today)}"]
+        return [ends, f"{leaving} to {_when(back, today)}"]
+    return [ends, leaving, f"back {_when(back, today)}"]
 
 
 def party_words(party: Party) -> list[str]:
@@ -74,8 +96,9 @@ def search_words(search: Search, profile: Profile, today: date, discreet: bool =
     currency, legs = profile.currency_for(search), range(len(search.legs))
     profile = Profile() if discreet else profile
     cabin = profile.cabin_for(search)
-    parts = [*_itinerary(search, today), *party_words(search.party), CABINS[cabin] * (cabin != "economy")]
-    parts += filter_words(search.filters, currency)
+    parts = [*_itinerary(search, today), *party_words(search.party)]
+    parts += [CABINS[cabin] * bool(search.cabin or cabin != "economy"), *filter_words(search.filters, currency)]
+    parts += [f"prices in {currency}"] * bool(search.filters.currency and search.filters.max_price is None)
     for index in legs:
         own = filter_words(search.legs[index].filters, currency)
         parts += own if len(legs) == 1 or not own else [f"{leg_name(search, index)} {listed(own)}"]
@@ -85,22 +108,13 @@ def search_words(search: Search, profile: Profile, today: date, discreet: bool =
     return ", ".join(filter(None, parts)) + (f" (your profile: {', '.join(standing)})" if standing else "")
 
 
-def profile_words(profile: Profile) -> str:
-    parts = [
-        profile.home and f"home {_airports(profile.home)}",
-        profile.cabin and CABINS[profile.cabin],
-        *filter_words(profile.filters, profile.currency),
-        profile.filters.currency and f"prices in {profile.currency}",
-        profile.zone and f"time zone {profile.zone}",
-    ]
-    return ", ".join(part for part in parts if part)
-
-
-def question(search: Search) -> str:
+def question(missing: Sequence[str], reworded: dict[str, str]) -> str:
     """Everything that is missing, in one sentence."""
-    questions = dict(QUESTIONS)
-    if search.legs[0].date and (undated := next((leg for leg in search.legs if not leg.date), None)):
-        questions["date"] = f"when do you leave {_airports(undated.origins)}"
-    *most, last = (questions[name] for name in search.missing)
-    words = ", ".join([*most, f"and {last}" if most else last])
-    return f"{words[0].upper()}{words[1:]}?"
+    *most, last = ((QUESTIONS | reworded)[name] for name in missing)
+    return capital(", ".join([*most, f"and {last}?" if most else f"{last}?"]))
+
+
+def search_question(search: Search) -> str:
+    undated = search.legs[0].date and next((leg for leg in search.legs if not leg.date), None)
+    place = airport_words(undated.origins) if undated else ""
+    return question(search.missing, {"date": f"when do you leave {place}".strip()})

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from agent.account import UNDO_DEPTH, Account, Conversation, Snapshot
 from agent.exchange import Answer
-from agent.replies.home import home_page
+from agent.replies.profile import home_page
 from agent.replies.reply import Reply
 from agent.tools import flights, plans, steering, watches
 from agent.tools.dates import in_order
@@ -14,7 +14,7 @@ from agent.tools.new_watch import edit_watched_trip, price_changed_watch
 from agent.tools.own_data import handle_own_data
 from agent.tools.plan_search import worded
 from agent.tools.profile import edit_profile
-from agent.tools.turn import SEARCHING, Findings, Turn
+from agent.tools.turn import SEARCHING, Turn
 from agent.travel.fares import FareSource
 from agent.travel.guide import Guide
 from agent.understanding.prompt import Focus
@@ -33,32 +33,32 @@ def _edit_search(turn: Turn, account: Account) -> None:
         turn.search = in_order(turn, turn.search)
 
 
-def _about_flights(turn: Turn, account: Account, source: FareSource) -> tuple[Findings, Conversation]:
+def _about_flights(turn: Turn, account: Account, source: FareSource) -> Conversation:
     conversation, calendar = turn.before, take_calendar(turn)
     _edit_search(turn, account)
-    findings, is_new = Findings(), turn.search != conversation.search or turn.profile != account.profile
+    is_new = turn.search != conversation.search or turn.profile != account.profile
     if is_new:
         conversation = conversation.but(choices=(), shown=(), described=None)
     is_asked = turn.refused or turn.calls or {*SEARCHING, "watch_fare"} & set(turn.tools)
     if turn.search and (is_asked or (is_new and not turn.on_home_page and not turn.planning)):
-        findings, conversation = flights.look_up(turn, turn.search, source, conversation, is_new)
+        conversation = flights.look_up(turn, turn.search, source, conversation, is_new)
     elif turn.take("Show", "More", "Judge"):
         turn.ran("show_flight", "There are no flights to show yet. Where would you like to fly?")
     if calendar:
         add_to_calendar(turn, conversation.shown, calendar)
-    return findings, conversation.but(choices=tuple(turn.choices) or conversation.choices)
+    return conversation.but(choices=tuple(turn.choices) or conversation.choices)
 
 
-def _focus(turn: Turn, is_asking: bool) -> Focus | None:
+def _focus(turn: Turn) -> Focus | None:
     """What the next message is likeliest to refer to."""
     ran = set(turn.tools)
-    if ran & WATCHING and not is_asking:
+    if ran & WATCHING and not turn.asking:
         return "watch"
     if turn.choices:
         return "offer"
     if turn.planning and not ran & SEARCHING:
         return "plan"
-    return "profile" if ran & PROFILE and not (ran & SEARCHING or is_asking) else None
+    return "profile" if ran & PROFILE and not (ran & SEARCHING or turn.asking) else None
 
 
 def _history(before: Account, after: Account, undid: bool) -> tuple[Snapshot, ...]:
@@ -68,7 +68,7 @@ def _history(before: Account, after: Account, undid: bool) -> tuple[Snapshot, ..
     return (*history, start)[-UNDO_DEPTH:] if start != after.snapshot else history
 
 
-def _account(turn: Turn, before: Account, conversation: Conversation, findings: Findings, undid: bool) -> Account:
+def _account(turn: Turn, before: Account, conversation: Conversation, undid: bool) -> Account:
     if turn.errand == "erase":
         return Account()
     conversation = conversation.but(
@@ -79,9 +79,10 @@ def _account(turn: Turn, before: Account, conversation: Conversation, findings: 
         last_watch_id=max([conversation.last_watch_id, *(watch.id for watch in turn.watches)]),
     )
     # Small talk leaves an open question open.
-    if findings.summary or set(turn.tools) - {"write"}:
-        focus = _focus(turn, bool(findings.asking))
-        conversation = conversation.but(focus=focus, wanted_watch=turn.wanted_watch, watch_verb=turn.watch_verb)
+    if turn.reply.summary or set(turn.tools) - {"write"}:
+        conversation = conversation.but(
+            focus=_focus(turn), wanted_watch=turn.wanted_watch, watch_verb=turn.watch_verb, watch_id=turn.watch_id
+        )
     after = Account(profile=turn.profile, watches=turn.watches, conversation=conversation)
     return after.but(conversation=conversation.but(history=_history(before, after, undid)))
 
@@ -108,29 +109,18 @@ def act(turn: Turn, account: Account, source: FareSource, guide: Guide) -> Answe
     edit_profile(turn)
     watches.edit_watches(turn)
     price_changed_watch(turn, account.watches, source)
-    if findings := plans.act(turn, about_plan, source, guide):
+    if plans.act(turn, about_plan, source, guide):
         steering.write(turn)
         conversation = turn.before.but(choices=())
     else:
-        findings, conversation = _about_flights(turn, account, source)
+        conversation = _about_flights(turn, account, source)
         conversation = conversation.but(wording=worded(turn, said))
-    closing = findings.closing + greet(turn, started)
-    if findings.summary and not (findings.cards or turn.sections):
+    reply = turn.reply
+    if reply.summary and not (reply.cards or reply.sections):
         # With nothing to list under it, the summary heads the whole reply.
-        closing, turn.notes = turn.notes + closing, []
-
-    reply = Reply(
-        opening=turn.notes,
-        summary=findings.summary,
-        cards=findings.cards,
-        sections=turn.sections,
-        closing=closing,
-        hints=turn.hints,
-        buttons=turn.buttons,
-        pictures=turn.pictures,
-        files=turn.files,
-        private=turn.private or bool(PROFILE & set(turn.tools)),
-    )
-    after = _account(turn, account, conversation, findings, undid)
-    answer = Answer(reply, after, turn.tools or ["write"], findings.asking, findings.repairs, turn.errand)
+        reply.opening, reply.closing = [], reply.opening + reply.closing
+    greet(turn, started)
+    reply.private |= bool(PROFILE & set(turn.tools))
+    after = _account(turn, account, conversation, undid)
+    answer = Answer(reply, after, turn.tools or ["write"], turn.asking, turn.repairs, turn.errand)
     return _on_home_page(answer, turn) if turn.on_home_page else answer

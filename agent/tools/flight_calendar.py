@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from agent.replies.buttons import Button
 from agent.replies.ics import Event, calendar_file
+from agent.shopping.demands import judge
+from agent.tools.picking import number_meant
 from agent.tools.turn import Turn
 from agent.travel.offers import Offer
 from agent.understanding.calls import Call
@@ -11,7 +13,7 @@ from agent.wishes.carriers import airline_name
 from agent.world.airports import airports
 
 
-def flight_events(offer: Offer, description: str) -> Iterator[Event]:
+def _events(offer: Offer, description: str) -> Iterator[Event]:
     for journey in offer.journeys:
         for flight in journey.segments:
             title = f"{airline_name(flight.airline)} {flight.number}, {flight.origin} to {flight.destination}"
@@ -26,15 +28,8 @@ def take_calendar(turn: Turn) -> list[Call]:
 
 
 def _number(turn: Turn, shown: Sequence[Offer], calls: Sequence[Call]) -> int | None:
-    places = range(len(shown))
-    picks = {
-        "last": places[-1],
-        "cheapest": min(places, key=lambda at: shown[at].price.amount),
-        "fastest": min(places, key=lambda at: shown[at].minutes),
-    }
-    for call in calls:
-        if call.word.isdigit() or call.word in picks:
-            return int(call.word) if call.word.isdigit() else picks[call.word] + 1
+    if call := next((call for call in calls if call.typed), None):
+        return number_meant(turn, call, [judge(offer, ()) for offer in shown])
     return 1 if len(shown) == 1 else turn.before.described
 
 
@@ -45,12 +40,12 @@ def add_to_calendar(turn: Turn, shown: Sequence[Offer], calls: Sequence[Call]) -
     elif not (number := _number(turn, shown, calls)) or number > len(shown):
         turn.awaiting = "calendar"
         turn.say(f"Which flight, from 1 to {len(shown)}?")
-        turn.buttons.append([Button(str(n), f"Calendar Pick {n}") for n in range(1, len(shown) + 1)][-5:])
+        turn.reply.buttons.append([Button(str(n), f"Calendar Pick {n}") for n in range(1, len(shown) + 1)][-5:])
     else:
         offer = shown[number - 1]
         first = offer.journeys[0]
-        events = flight_events(offer, f"Found by Farebird at {offer.price}. This is not a booking.")
-        turn.files.append(
+        events = _events(offer, f"Found by Farebird at {offer.price}. This is not a booking.")
+        turn.reply.files.append(
             calendar_file(f"{first.origin}-{first.destination}-{first.departs:%Y-%m-%d}", events, turn.now)
         )
         turn.say(f"Here is flight {number} for your calendar. It isn't booked yet.")

@@ -2,11 +2,11 @@
 
 from agent.account import Conversation
 from agent.replies.buttons import Button
-from agent.replies.summary import question, search_words
+from agent.replies.summary import search_question, search_words
 from agent.tools.good_price import judge_price
 from agent.tools.new_watch import start_watch
 from agent.tools.results import Listing
-from agent.tools.turn import SEARCHING, Findings, Turn
+from agent.tools.turn import SEARCHING, Turn
 from agent.travel.fares import FareSource
 from agent.travel.search import Search
 
@@ -28,38 +28,33 @@ def _list_flights(turn: Turn, listing: Listing, is_new: bool) -> None:
             turn.ran(tool)
 
 
-def _offer_choices(turn: Turn, *, listed_already: bool = False) -> list[str]:
-    """The lines that number the turn's choices. Each also becomes a button."""
-    turn.buttons += [[Button(choice.text, f"Choose {number}")] for number, choice in enumerate(turn.choices, 1)]
-    if listed_already or not turn.choices:
-        return []
-    if len(turn.choices) == 1:
-        turn.hints.append('Say "yes" to do that.')
-        return [f"{turn.choices[0].text}."]
-    turn.hints.append('Say "yes" for the first, or "option 2".')
-    return [f"{number}. {choice.text}" for number, choice in enumerate(turn.choices, 1)]
+def _offer_choices(turn: Turn) -> None:
+    lines = turn.offer([choice.text for choice in turn.choices])
+    # Beside a list of flights, a remark has named the choice already.
+    if lines and not turn.reply.cards:
+        turn.reply.closing += lines
+        turn.reply.hints.append('Say "yes" for the first, or "option 2".' if lines[1:] else 'Say "yes" to do that.')
 
 
-def look_up(
-    turn: Turn, search: Search, source: FareSource, conversation: Conversation, is_new: bool
-) -> tuple[Findings, Conversation]:
-    """What to say, and the conversation with what was shown."""
-    summary = search_words(search, turn.profile, turn.today, discreet=turn.in_group)
+def look_up(turn: Turn, search: Search, source: FareSource, conversation: Conversation, is_new: bool) -> Conversation:
+    """Returns the conversation with what was shown."""
+    reply = turn.reply
+    reply.summary = search_words(search, turn.profile, turn.today, discreet=turn.in_group)
     if search.missing:
-        return Findings(summary, _offer_choices(turn) or [question(search)], list(search.missing)), conversation
+        turn.asking = list(search.missing)
+        _offer_choices(turn)
+        reply.closing += [] if turn.choices else [search_question(search)]
+        return conversation
     listing = Listing(turn, search, source, conversation.shown)
     _list_flights(turn, listing, is_new)
     if turn.wanted_watch and not turn.refused:
         start_watch(turn, listing, turn.wanted_watch)
-    turn.wanted_watch = None
-    findings = Findings(
-        summary,
-        listing.remarks + _offer_choices(turn, listed_already=bool(listing.cards)),
-        repairs=listing.results.repairs if listing.results and turn.choices else [],
-        cards=listing.cards,
-    )
-    return findings, conversation.but(
+    elif reply.cards and not reply.sections and not turn.is_watching(search):
+        reply.buttons.append([Button("Watch this search", "Watch")])
+    turn.wanted_watch, turn.repairs = None, listing.results.repairs if listing.results and turn.choices else []
+    _offer_choices(turn)
+    return conversation.but(
         shown=listing.shown,
         survey=listing.survey if listing.results else conversation.survey,
-        described=listing.cards[0].number if len(listing.cards) == 1 else None,
+        described=reply.cards[0].number if len(reply.cards) == 1 else None,
     )

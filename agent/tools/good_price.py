@@ -29,6 +29,8 @@ def _by_history(turn: Turn, price: Money, history: Sequence[Price]) -> str:
         return f"{seen} it hasn't moved."
     if price.amount <= low.amount:
         verdict = "the lowest I've seen"
+    elif price.amount >= high.amount:
+        verdict = "the highest I've seen"
     else:
         verdict = "typical" if price == usual else f"on the {'low' if price.amount < usual.amount else 'high'} side"
     span = f"has run from {low} to {high}, typically {usual}" if low != high else f"has always been {low}"
@@ -46,14 +48,16 @@ def judge_price(turn: Turn, listing: Listing) -> None:
     stored = turn.prices(trip_of(listing.search, turn.profile, listing.source.is_demo))
     history = [Price(p.seen, fare) for p in stored if p.seen <= turn.now and (fare := p.fare.to(price.currency))]
 
-    listing.remarks.append(_by_range(price, *typical) if typical else f"The lowest fare is {price}.")
+    turn.reply.closing.append(_by_range(price, *typical) if typical else f"The lowest fare is {price}.")
     if len({each.seen.astimezone(turn.now.tzinfo).date() for each in history}) >= ENOUGH_DAYS:
-        listing.remarks.append(_by_history(turn, price, history))
+        turn.reply.closing.append(_by_history(turn, price, history))
         points = [*history, Price(turn.now, price)]
-        turn.pictures.append(chart_of(listing.search, points, price.currency, turn.now.tzinfo or UTC, None, typical))
+        turn.reply.pictures.append(
+            chart_of(listing.search, points, price.currency, turn.now.tzinfo or UTC, None, typical)
+        )
         return
     if not typical:
-        listing.remarks.append("I have too little on this route to say whether that is good.")
-    if not any(watch.search.legs == listing.search.legs for watch in turn.watches):
-        turn.hints.append('Say "watch it" and I\'ll keep track of its price.')
-        turn.buttons.append([Button("Watch this fare", "Watch")])
+        turn.reply.closing.append("I have too little on this route to say whether that is good.")
+    if not turn.is_watching(listing.search):
+        turn.reply.hints.append('Say "watch it" and I\'ll keep track of its price.')
+        turn.reply.buttons.append([Button("Watch this fare", "Watch")])

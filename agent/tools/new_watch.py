@@ -35,6 +35,11 @@ def threshold_in(turn: Turn, calls: Sequence[Call], search: Search, currency: st
     return Threshold(below=amounts.get(False) or amounts.get(True), percent=percent, paid=amounts.get(True))
 
 
+def watched(search: Search, threshold: Threshold) -> Search:
+    """A price to wait for replaces the search's own limit, which would hide the fares between the two."""
+    return search.but(filters=search.filters.without("max_price"), price_each=None) if threshold.below else search
+
+
 def _picked(turn: Turn, calls: Sequence[Call]) -> tuple[str, ...]:
     shown = turn.before.shown if turn.search == turn.before.search else ()
     for number in (int(call.word) for call in calls if call.verb == "Pick"):
@@ -79,7 +84,8 @@ def _priced(turn: Turn, watch: Watch, source: FareSource) -> Watch:
     elif fare:
         limit = limit_of(threshold, fare)
         goal = f", so I'll tell you at {limit}" if threshold.percent and limit != threshold.below else ""
-        turn.say(f"{'That flight is' if threshold.flights else 'The lowest fare now is'} {fare}{goal}.")
+        listed_at = f" ({finding.best.offer.price})" if finding.best and finding.best.offer.price != fare else ""
+        turn.say(f"{'That flight is' if threshold.flights else 'The lowest fare now is'} {fare}{listed_at}{goal}.")
     else:
         turn.say(f"For now {finding.failure or 'no flight fits your wishes'}. I'll keep looking.")
     return watch.but(start=Start(trip=finding.trip, seen=turn.now, fare=fare, wishes=finding.wishes))
@@ -87,7 +93,7 @@ def _priced(turn: Turn, watch: Watch, source: FareSource) -> Watch:
 
 def start_watch(turn: Turn, listing: Listing, threshold: Threshold) -> None:
     turn.ran("watch_fare")
-    search, address = listing.search, turn.address
+    search, address = watched(listing.search, threshold), turn.address
     if picked := next((offer for offer in listing.shown if offer.flights == threshold.flights), None):
         search = pinned(search, picked, listing.source)
     # The watch outlives any change to the profile's currency.
@@ -110,9 +116,10 @@ def start_watch(turn: Turn, listing: Listing, threshold: Threshold) -> None:
         # A source that has just failed is not asked twice.
         if listing.results or not listing.looked:
             watch = _priced(turn, watch, listing.source)
-        turn.hints += [] if address else [HOW_TO_CHECK]
+        turn.reply.hints += [] if address or turn.watches else [HOW_TO_CHECK]
+    turn.watch_id = watch.id
     turn.watches = tuple(watch if each is twin else each for each in turn.watches) if twin else (*turn.watches, watch)
-    turn.buttons.append([Button(f"{verb} watch", f"{verb} #{watch.id}") for verb in ("Change", "Stop")])
+    turn.reply.buttons.append([Button(f"{verb} watch", f"{verb} #{watch.id}") for verb in ("Change", "Stop")])
 
 
 def price_changed_watch(turn: Turn, before: Sequence[Watch], source: FareSource) -> None:

@@ -30,14 +30,14 @@ def handle_own_data(turn: Turn, is_demo: bool) -> None:
         turn.errand = "erase" if answer == "Yes" else None
         turn.ran("erase", "Done: I've deleted everything that I kept about you." if turn.errand else "Nothing deleted.")
     if turn.take("Export"):
-        turn.private = True
-        turn.files.append(_export(turn, is_demo))
+        turn.reply.private = True
+        turn.reply.files.append(_export(turn, is_demo))
         turn.ran("export", "Here is everything that I keep about you.")
     if turn.take("Erase"):
-        turn.private, turn.awaiting = True, "erase"
+        turn.reply.private, turn.awaiting = True, "erase"
         turn.ran("erase", ERASE_QUESTION)
-        turn.hints.append('Say "yes" to delete, or "no".')
-        turn.buttons.append([Button("Delete everything", "Yes"), Button("Keep it", "No")])
+        turn.reply.hints.append('Say "yes" to delete, or "no".')
+        turn.reply.buttons.append([Button("Delete everything", "Yes"), Button("Keep it", "No")])
     if turn.take("Link"):
         turn.errand = "link" if turn.address else None
         turn.ran("link", "Let's link your accounts." if turn.address else "Ask for that in Slack or in Telegram.")

@@ -148,12 +148,15 @@ def edit_places(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas, pla
         trip = _counted(turn, trip, (counts or [trip.count or 1])[-1], atlas)
     if {"Then", "Order"} & set(verbs):
         trip = trip.but(ordered="Order" not in verbs)
-    if trip.origin and any(
-        each.city.name == trip.origin.name and each.city.region == trip.origin.region for each in trip.destinations
-    ):
-        others = tuple(each for each in trip.destinations if each.city.name != trip.origin.name)
-        turn.say(None if others or trip.region else f"That starts and ends in {trip.origin.name}.")
-        trip = trip.but(destinations=others)
+    origin = trip.origin
+    if origin and any((each.city.name, each.city.region) == (origin.name, origin.region) for each in trip.destinations):
+        others = tuple(each for each in trip.destinations if each.city.name != origin.name)
+        if "to" in start.missing and "From" not in verbs and not (others or turn.profile.home):
+            # "No, to Rome", where a bare "Rome" was taken for the start.
+            trip = trip.but(origin=None)
+        else:
+            turn.say(None if others or trip.region else f"That starts and ends in {origin.name}.")
+            trip = trip.but(destinations=others)
     if trip.city_count > MAX_CITIES:
         turn.refuse(f"I can plan up to {MAX_CITIES} cities in one trip, not {trip.city_count}.")
         return start.but(origin=trip.origin)

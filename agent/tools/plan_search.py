@@ -1,15 +1,16 @@
-"""Turns the flight search in hand into a whole trip."""
+"""Turns the flight search in hand into a whole trip, and a plan into the search for its flights."""
 
 import re
 from collections.abc import Sequence
 
 from agent.planner.atlas import Atlas
+from agent.planner.needs import flight_search
 from agent.tools.plan_dates import as_first_and_last, is_in_days, longer
 from agent.tools.plan_places import city_at, edit_places
 from agent.tools.plan_wishes import avoiding
 from agent.tools.turn import Turn
-from agent.travel.plan import MODES, Destination, Region, Trip, Wording
-from agent.travel.search import Codes, Leg, Search
+from agent.travel.plan import MODES, Destination, Plan, Region, Trip, Wording
+from agent.travel.search import MAX_LEGS, Codes, Leg, Search
 from agent.understanding.calls import Call
 from agent.understanding.message import recognise
 from agent.world.airports import airports
@@ -94,3 +95,17 @@ def from_search(turn: Turn, atlas: Atlas, is_asked_for: bool) -> Trip:
     if wording.is_bounded:
         return trip.but(search=as_first_and_last(trip.search, {"Until"}, is_timed=False))
     return trip
+
+
+def to_search(trip: Trip, plan: Plan) -> Search | None:
+    """A plan's flights as a search, where they are its only way to travel and a source can know their airports."""
+    days = [(day.date, day.travel) for day in plan.days if day.travel]
+    is_known = all(t.origin.airports and set(t.origin.airports) <= airports().keys() for t in plan.travels)
+    if len(days) > MAX_LEGS or not is_known or any(travel.mode != "flight" for travel in plan.travels):
+        return None
+    out, between, back = (search := flight_search(trip)).legs
+    legs = (
+        Leg(origins=travel.origin.airports, destinations=travel.destination.airports, date=date, filters=leg.filters)
+        for (date, travel), leg in zip(days, (out, *[between] * (len(days) - 2), back), strict=True)
+    )
+    return search.but(legs=tuple(legs), price_each=None)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from agent.planner.atlas import Atlas
 from agent.planner.taste import parts_of
+from agent.replies.reply import Reply
 from agent.tools.dates import in_order
 from agent.tools.plan_dates import edit_plan_dates
 from agent.tools.plan_places import city_at, city_named, edit_places, goes_there, leave_out
@@ -39,14 +40,14 @@ def starting_point(turn: Turn, calls: Sequence[Call], atlas: Atlas) -> Planning:
     if turn.planning:
         return Planning() if _is_another(turn, turn.planning.trip, calls, atlas) else turn.planning
     # What there is to say of the search only matters if it is taken over.
-    aside = replace(turn, notes=[])
+    aside = replace(turn, reply=Reply())
     trip = from_search(aside, atlas, asked) if "reset" not in turn.tools else Trip()
     names_places = any(call.verb in ("To", "Visit") for call in calls)
     if asked and names_places and not (goes_there(trip, calls) or any(c.verb in ("Keep", "Old") for c in calls)):
         if turn.search and not turn.search.missing:
             return Planning()
         trip = trip.but(destinations=(), region=None)
-    turn.say(*aside.notes)
+    turn.say(*aside.reply.opening)
     return Planning(trip=trip)
 
 

@@ -12,12 +12,13 @@ from agent.replies import plan_days, plan_words
 from agent.replies.buttons import Button
 from agent.replies.ics import calendar_file
 from agent.replies.plan_calendar import plan_events
+from agent.replies.summary import question
 from agent.tools import trip as searching
 from agent.tools.plan_places import goes_there
-from agent.tools.plan_search import is_whole_trip, names_flights
+from agent.tools.plan_search import is_whole_trip, names_flights, to_search
 from agent.tools.plan_trip import edit_plan, parts_named, starting_point
 from agent.tools.plan_wishes import GROUND, insisting
-from agent.tools.turn import Findings, Turn
+from agent.tools.turn import Turn
 from agent.travel.fares import FareSource
 from agent.travel.guide import Guide
 from agent.travel.plan import Plan, Planning, Trip
@@ -55,6 +56,8 @@ def claim(turn: Turn) -> list[Call]:
     is_aside = turn.before.focus in ("watch", "offer") or turn.before.awaiting == "erase" or "Reset" in verbs
     if not verbs & set(WATCHING) and (starts or (turn.planning and (verbs & set(OWN) or not is_aside))):
         return _take(turn)
+    if turn.before.focus == "plan" and verbs & {"Watch", "Judge"} and turn.planning and turn.planning.plan:
+        turn.search = to_search(turn.planning.trip, turn.planning.plan) or turn.search
     turn.calls = [FOR_FLIGHTS.get(c.verb, c) for c in turn.calls if c.verb not in OWN or c.verb in FOR_FLIGHTS]
     return []
 
@@ -76,7 +79,7 @@ def _answered(turn: Turn, planning: Planning, calls: Sequence[Call]) -> Planning
 
 def _calendar(turn: Turn, plan: Plan | None) -> None:
     if plan:
-        turn.files.append(calendar_file(f"trip-{plan.days[0].date}", plan_events(plan), turn.now))
+        turn.reply.files.append(calendar_file(f"trip-{plan.days[0].date}", plan_events(plan), turn.now))
     turn.say(
         "Here is the trip for your calendar. Nothing is booked yet." if plan else "There is no plan to export yet."
     )
@@ -90,7 +93,7 @@ def _is_only_richer(before: Trip, after: Trip) -> bool:
     return same and (more or (before.wants_cheapest and not after.wants_cheapest))
 
 
-def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply, findings: Findings) -> Planning:
+def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply) -> Planning:
     from agent.planner.planner import plan_trip  # Z3 is slow to import, and most turns do not need it.
 
     trip, earlier, verbs = planning.trip, planning.earlier, {call.verb for call in calls}
@@ -105,35 +108,35 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
         for part in (*cheaper, *parts_named(calls, "Replace")):
             if earlier and part in parts_of(plan) and parts_of(plan)[part] == parts_of(earlier)[part]:
                 turn.say(plan_words.nothing_else(part, part in cheaper))
-        findings.closing += plan_words.about_the_search(outcome, supply)
+        turn.reply.closing += plan_words.about_the_search(outcome, supply)
         return Planning(trip=trip, plan=plan)
-    findings.closing += plan_words.no_plan(trip, outcome, supply, has_refused=bool(trip.fixed or planning.declined))
-    for number, repair in enumerate(outcome.repairs, 1):
-        findings.closing.append(f"{number}. {repair.text}" if len(outcome.repairs) > 1 else f"{repair.text}.")
-        findings.repairs.append(Choice(text=repair.text, search=repair.trip.search, changes=repair.changes))
-        turn.buttons.append([Button(repair.text, f"Choose {number}")])
+    turn.reply.closing += plan_words.no_plan(trip, outcome, supply, has_refused=bool(trip.fixed or planning.declined))
+    turn.reply.closing += turn.offer([repair.text for repair in outcome.repairs])
+    turn.repairs = [Choice(text=each.text, search=each.trip.search, changes=each.changes) for each in outcome.repairs]
     if outcome.repairs:
         take = '"yes" for the first, "option 2"' if len(outcome.repairs) > 1 else '"yes" to do that'
-        turn.hints.append(f"Say {take}, or tell me what is fixed or what else could change.")
+        turn.reply.hints.append(f"Say {take}, or tell me what is fixed or what else could change.")
     return planning.but(plan=None, repairs=tuple(outcome.repairs))
 
 
-def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply, findings: Findings) -> None:
-    turn.sections += plan_days.sections(plan, trip, supply)
-    findings.closing[:0] = plan_days.footnotes(plan, trip, supply)
+def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply) -> None:
+    turn.reply.sections += plan_days.sections(plan, trip, supply)
+    turn.reply.closing[:0] = plan_days.footnotes(plan, trip, supply)
     if trip.travel_only:
-        turn.buttons.append([Button("Add stays, meals and sights", "Plan"), Button("Calendar", "Calendar")])
-        turn.hints.append('Say "plan it all" to add stays, meals and sights, or "calendar" for an .ics file.')
+        turn.reply.buttons.append([Button("Add stays, meals and sights", "Plan"), Button("Calendar", "Calendar")])
+        turn.reply.hints.append('Say "plan it all" to add stays, meals and sights, or "calendar" for an .ics file.')
         return
-    turn.buttons.append([Button("Cheaper stay", "Cheaper hotel"), Button("Another stay", "Replace hotel")])
-    turn.buttons.append(
+    turn.reply.buttons.append([Button("Cheaper stay", "Cheaper hotel"), Button("Another stay", "Replace hotel")])
+    turn.reply.buttons.append(
         [*[Button("Cheapest plan", "Sort price")] * (not trip.wants_cheapest), Button("Calendar", "Calendar")]
     )
-    turn.hints.append('Tell me what to change ("cheaper hotel", "one more day"), or say "calendar" for an .ics file.')
+    turn.reply.hints.append(
+        'Tell me what to change ("cheaper hotel", "one more day"), or say "calendar" for an .ics file.'
+    )
 
 
-def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> Findings | None:
-    """None where the turn is not about a whole trip."""
+def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> bool:
+    """Whether the turn is about a whole trip."""
     is_search = not (calls or turn.planning or turn.has(*WATCHING)) and turn.has(*searching.VERBS)
     if is_search and guide.has_flights and is_whole_trip(turn):
         # A catalog's own timetable stands in for the providers, and only a plan uses it.
@@ -142,18 +145,18 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
     new_profile = bool({"remember", "forget"} & set(turn.tools))
     follows_profile = new_profile and turn.planning and turn.before.focus == "plan" and not turn.on_home_page
     if not (calls or came_back or follows_profile):
-        return None
+        return False
     turn.ran("plan_trip")
     if turn.planning and turn.planning.plan:
         calls = [Call("Replace", "all") if call.verb == "More" else call for call in calls]
-    atlas, verbs, findings = atlas_of(guide), {call.verb for call in calls}, Findings()
+    atlas, verbs = atlas_of(guide), {call.verb for call in calls}
     before = starting_point(turn, calls, atlas)
     if before.plan and verbs and verbs <= {"Yes", "No", "Calendar"}:
         if "Calendar" in verbs:
             _calendar(turn, before.plan)
         else:
             turn.say('Enjoy the trip! Say "calendar" for an .ics file.' if "Yes" in verbs else "What should I change?")
-        return findings
+        return True
     planning = _answered(turn, before, calls)
     trip = edit_plan(turn, planning, calls, atlas)
     if planning.repairs and trip == planning.trip and not verbs & {"Plan", "From"}:
@@ -163,16 +166,16 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
         is_refusal = trip.but(fixed=()) == planning.trip.but(fixed=())
         planning = Planning(trip=trip, earlier=earlier, declined=planning.declined if is_refusal else ())
 
-    findings.summary = plan_words.trip_words(trip, turn.profile, turn.today, discreet=turn.in_group)
+    turn.reply.summary = plan_words.trip_words(trip, turn.profile, turn.today, discreet=turn.in_group)
     if trip.missing:
-        findings.asking = list(trip.missing)
-        findings.closing.append(plan_words.question(trip.missing))
+        turn.asking = list(trip.missing)
+        turn.reply.closing.append(question(trip.missing, {"return": "for how long"}))
     else:
         supply = Supply(trip, turn.profile, source, guide, turn.now)
-        planning = planning if planning.plan else _solve(turn, planning, calls, supply, findings)
+        planning = planning if planning.plan else _solve(turn, planning, calls, supply)
         if planning.plan:
-            _show(turn, trip, planning.plan, supply, findings)
+            _show(turn, trip, planning.plan, supply)
     if "Calendar" in verbs:
         _calendar(turn, planning.plan)
     turn.planning = planning
-    return findings
+    return True

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent.replies.summary import profile_words
+from agent.replies.profile import profile_buttons, profile_words, tip
 from agent.tools import filters
 from agent.tools.route import airports_of
 from agent.tools.trip import from_home
@@ -92,14 +92,10 @@ def edit_profile(turn: Turn) -> None:
             turn, search.but(waived=waived, allowed=tuple(x for x in search.allowed if x in refused))
         )
 
-    words = profile_words(turn.profile)
     if turn.take("Profile"):
-        turn.ran(
-            "show_profile",
-            f"Your profile: {words}."
-            if words
-            else 'Your profile is empty. Try "I live in Denver" or "I always fly nonstop".',
-        )
+        turn.ran("show_profile", profile_words(turn.profile), tip(turn.profile))
+        turn.reply.buttons += profile_buttons(turn.profile)
     elif turn.profile != before or "remember" in turn.tools:
-        lead = "Noted" if "remember" in turn.tools else "Forgotten"
-        turn.say(f"{lead}. Your profile: {words}." if words else f"{lead}. Your profile is empty.")
+        turn.say(f"{'Noted' if 'remember' in turn.tools else 'Forgotten'}. {profile_words(turn.profile)}")
+        if not (turn.search or turn.planning or turn.calls or turn.on_home_page) and turn.before.turns:
+            turn.say("Where would you like to fly?")

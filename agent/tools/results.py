@@ -1,12 +1,14 @@
 """Looks up the search's fares and puts them in the reply: the list, more of it, one flight, or repairs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from agent.phrases import listed
 from agent.replies import overview
 from agent.replies.buttons import Button
-from agent.replies.cards import Card, book_buttons, booking_links, card, details
+from agent.replies.cards import Card, book_buttons, book_hints, booking_links, card, details
+from agent.replies.reply import Reply, Section
+from agent.replies.summary import party_words
 from agent.shopping.coverage import Coverage
 from agent.shopping.demands import Demand, Judged, demands_of, judge
 from agent.shopping.exploring import MOST_CHECKS
@@ -37,10 +39,12 @@ class Listing:
     source: FareSource
     shown: tuple[Offer, ...]
     """Every offer that has a number, from earlier replies too."""
-    cards: list[Card] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
     results: Results | None = None
     looked: bool = False
+
+    @property
+    def reply(self) -> Reply:
+        return self.turn.reply
 
     @property
     def survey(self) -> Survey:
@@ -52,7 +56,7 @@ class Listing:
     def _may_tell(self, demand: Demand) -> bool:
         return not (self.turn.in_group and demand.source == "profile")
 
-    def _card(self, number: int, judged: Judged, marks: list[str], buttons: Sequence[Button]) -> Card:
+    def _card(self, number: int, judged: Judged, marks: list[str], *buttons: Button) -> Card:
         links = booking_links(judged.offer, self.search, self.turn.profile, self.source)
         told = replace(judged, unconfirmed=frozenset(filter(self._may_tell, judged.unconfirmed)))
         return card(number, told, marks, links, self.turn.now, (*book_buttons(links), *buttons))
@@ -85,22 +89,20 @@ class Listing:
         return [each for each in offers if each.offer.flights not in seen]
 
     def _offer_again(self) -> None:
-        self.turn.hints.append('Say "search again" for the flights as they are now.')
-        self.turn.buttons.append([_AGAIN])
+        self.reply.hints.append('Say "search again" for the flights as they are now.')
+        self.reply.buttons.append([_AGAIN])
 
     def next_page(self) -> None:
         if len(self.shown) >= MOST_SHOWN:
-            self.remarks.append(f"I list {MOST_SHOWN} at most. Add a wish to see different flights.")
+            self.reply.closing.append(f"I list {MOST_SHOWN} at most. Add a wish to see different flights.")
         elif results := self.look_up():
             if self.shown and results.unchecked and not results.cut_short and not self._unlisted(results.matches):
                 self._shop(further=True)
                 results = self.results or results
-            notes = [*results.notes, *self._unchecked(results.coverage)]
             if results.matches:
                 self._list(results)
-                self.remarks += notes
-            else:
-                self.remarks += notes
+            self.reply.closing += [*results.notes, *self._unchecked(results.coverage)]
+            if not results.matches:
                 self.explain(results)
 
     def _unchecked(self, coverage: Coverage | None) -> list[str]:
@@ -109,15 +111,15 @@ class Listing:
         if coverage.unchecked and len(coverage.checked) >= MOST_CHECKS:
             return [f"{words} I stop at {MOST_CHECKS} checks for one search, so narrow it to see the others."]
         if coverage.unchecked:
-            self.turn.hints.append('Say "search again" to check more of them.')
-            self.turn.buttons.append([replace(_AGAIN, label="Check more " + coverage.varies)])
+            self.reply.hints.append('Say "search again" to check more of them.')
+            self.reply.buttons.append([replace(_AGAIN, label="Check more " + coverage.varies)])
         return [words]
 
     def _marks(self, each: Judged, results: Results, best: dict[str, Judged]) -> list[str]:
         place, saving = results.places.get(each.offer.journeys[0].destination), results.savings.get(each.offer.flights)
         return [
             *([city_name(place)] if place else []),
-            *(mark for mark, holder in best.items() if holder is each),
+            *(mark for mark, holder in best.items() if holder is each and len(results.matches) > 1),
             *([f"saves {saving[1]} on a nonstop"] if saving and self._may_tell(saving[0]) else []),
         ]
 
@@ -125,39 +127,40 @@ class Listing:
         rest, sort = self._unlisted(results.matches), self.turn.profile.in_force(self.search, 0).sort
         # The best of each destination stand side by side, with no runner-up among them.
         page = (self._unlisted(results.leaders(sort)) or rest)[:PAGE]
-        several = len(results.matches) > 1
-        best = {"cheapest": cheapest(results.matches), "fastest": fastest(results.matches)} if several else {}
+        best = {"cheapest": cheapest(results.matches), "fastest": fastest(results.matches)}
+        if not (sort or results.places):
+            best = {"best value": results.matches[0], **best}
         for number, each in enumerate(page, len(self.shown) + 1):
-            buttons = [Button("Details", f"Show {number}"), _watch(number)]
-            self.cards.append(self._card(number, each, self._marks(each, results, best), buttons))
+            buttons = Button("Details", f"Show {number}"), _watch(number)
+            self.reply.cards.append(self._card(number, each, self._marks(each, results, best), *buttons))
         if not page:
-            self.remarks.append("That's all I found. Loosen a wish or try another day to see others.")
+            self.reply.closing.append("That's all I found. Loosen a wish or try another day to see others.")
             return
         more = len(rest) > len(page) and len(self.shown) + len(page) < MOST_SHOWN
-        words = f'Say "details of {self.cards[0].number}" for the flights and a booking link'
-        self.turn.hints.insert(0, words + ', or "more" for others' * more + ".")
+        words = f'Say "details of {self.reply.cards[0].number}" for the flights and a booking link'
+        self.reply.hints.insert(0, words + ', or "more" for others' * more + ".")
         rows = [[Button("More", "More")] * more + _refinements(results, sort, page)]
         rows = (self._introduce(results, page) if not self.shown else []) + rows
-        self.turn.buttons = [*filter(None, rows), *self.turn.buttons, [Button("Watch this search", "Watch")]]
+        self.reply.buttons = [*filter(None, rows), *self.reply.buttons]
         self.shown += tuple(each.offer for each in page)
 
     def _introduce(self, results: Results, page: Sequence[Judged]) -> list[list[Button]]:
         """What goes with the first page alone. Returns its rows of buttons."""
         turn, dates = self.turn, []
         if coverage := results.coverage:
-            self.remarks += overview.comparisons(coverage)
+            self.reply.closing += overview.comparisons(coverage)
             if not self.search.anywhere:
-                turn.pictures += filter(None, [overview.fare_calendar(coverage, self.search)])
+                self.reply.pictures += filter(None, [overview.fare_calendar(coverage, self.search)])
                 dates = overview.best_dates(coverage, self.search)
         if dates:
-            turn.hints.insert(0, f"Best dates: {'; '.join(button.label for button in dates)}.")
+            self.reply.hints.insert(0, f"Best dates: {'; '.join(button.label for button in dates)}.")
         savings = [saving for demand, saving in results.savings.values() if self._may_tell(demand)]
         if savings and not any(each.offer.flights in results.savings for each in results.fitting):
-            self.remarks.append(f"No stop saves enough: the best saves {max(savings, key=lambda s: s.amount)}.")
+            self.reply.closing.append(f"No stop saves enough: the best saves {max(savings, key=lambda s: s.amount)}.")
         if results.hidden and not turn.in_group:
             offer = results.hidden.text[0].lower() + results.hidden.text[1:]
-            self.remarks.append(f"Your profile hides a much cheaper flight. You could {offer}.")
-            turn.hints.append('Say "yes" to do that.')
+            self.reply.closing.append(f"Your profile hides a much cheaper flight. You could {offer}.")
+            self.reply.hints.append('Say "yes" to do that.')
             turn.choices = [results.hidden]
         places = [
             overview.place_button(results.places[e.offer.journeys[0].destination]) for e in page if results.places
@@ -170,31 +173,34 @@ class Listing:
         if results.repairs:
             wishes = list(dict.fromkeys(demand.wish.words() for demand in results.clash))
             clash = listed(f'"{wish}"' for wish in wishes) + " together" * (len(wishes) > 1)
-            self.remarks.append(f"Nothing{' I checked' * bool(results.unchecked)} fits {clash}. What would work:")
+            self.reply.closing.append(f"Nothing{' I checked' * bool(results.unchecked)} fits {clash}. What would work:")
             self.turn.choices = results.repairs
-            self.turn.private |= not all(map(self._may_tell, results.clash))
+            self.reply.private |= not all(map(self._may_tell, results.clash))
         elif results.unpriced:
-            self.remarks.append(
+            self.reply.closing.append(
                 "There are flights, but the source gave no prices for them. Try again later, or another day."
             )
         elif first and (first - self.turn.today).days > ON_SALE_DAYS:
-            self.remarks.append("I found no flights. Most airlines only sell about 11 months ahead.")
+            self.reply.closing.append("I found no flights. Most airlines only sell about 11 months ahead.")
         elif results.unchecked:
-            self.remarks.append("I found no flights in what I checked.")
+            self.reply.closing.append("I found no flights in what I checked.")
         else:
-            self.remarks.append("I found no flights for that. Try another day or a nearby airport.")
+            self.reply.closing.append("I found no flights for that. Try another day or a nearby airport.")
 
     def describe(self, calls: Sequence[Call]) -> None:
         """In place of any list that this turn has made."""
-        turn, demands = self.turn, demands_of(self.search, self.turn.profile)
+        reply, demands = self.reply, demands_of(self.search, self.turn.profile)
         shown = [judge(offer, demands) for offer in self.shown]
-        if self.cards:
-            self.cards, self.remarks, turn.hints, turn.buttons, turn.pictures = [], [], [], [], []
+        if self.reply.cards:
+            for part in (reply.cards, reply.closing, reply.hints, reply.buttons, reply.pictures):
+                part.clear()
         for call in calls:
-            if number := number_meant(turn, call, shown):
+            if number := number_meant(self.turn, call, shown):
                 self._describe(number, shown[number - 1])
             else:
-                self.remarks.append(f"That isn't in the list, which runs from 1 to {len(shown)}.")
+                self.reply.closing.append(
+                    f"That isn't among the {len(shown)} that I listed." if shown[1:] else "I listed only one flight."
+                )
 
     def _describe(self, number: int, before: Judged) -> None:
         """The list may be hours old, and this is the price that someone is about to act on."""
@@ -208,13 +214,14 @@ class Listing:
             fresh, marks = before, ["fare no longer confirmed"]
         if not fresh or fresh.broken:
             now = f"is now {fresh.offer.price}, and no longer fits your wishes" if fresh else "is no longer on sale"
-            self.remarks.append(f"Flight {number} was {old.price}. It {now}.")
+            self.reply.closing.append(f"Flight {number} was {old.price}. It {now}.")
             self._offer_again()
             return
-        buttons = [_watch(number), Button("Add to calendar", f"Calendar Pick {number}")]
-        self.cards.append(self._card(number, fresh, marks, buttons))
-        self.remarks.append(details(self.cards[-1]))
-        turn.hints += [f"Book: {link}" for link in self.cards[-1].links]
+        shown = self._card(number, fresh, marks, _watch(number), Button("Add to calendar", f"Calendar Pick {number}"))
+        title = f"Flight {number}: {fresh.offer.price} for {listed(party_words(self.search.party))}"
+        self.reply.cards.append(replace(shown, buttons=()))
+        self.reply.sections.append(Section(title, details(fresh.offer), shown.buttons))
+        self.reply.hints += [hint for hint in book_hints(shown.links) if hint not in self.reply.hints]
         self.shown = (*self.shown[: number - 1], fresh.offer, *self.shown[number:])
 
 
@@ -228,7 +235,7 @@ def _refinements(results: Results, sort: Sort | None, page: Sequence[Judged]) ->
     def top(order: Sort | None) -> list[Judged]:
         return (results.leaders(order) or ranked(results.fitting, order))[:PAGE]
 
-    now = top(sort)
+    now = (results.leaders(sort) or results.matches)[:PAGE]
     buttons = [Button(label, f"Sort {key}") for key, label in _SORT_LABELS.items() if key != sort and top(key) != now]
     if any(each.offer.stops for each in page) and not all(each.offer.stops for each in results.fitting):
         buttons.append(Button("Nonstop", "Stops 0"))

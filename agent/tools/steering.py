@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from agent.phrases import counted
 from agent.replies import small_talk
-from agent.replies.summary import profile_words
+from agent.replies.profile import profile_words
 from agent.tools.turn import Turn
 from grammars.gbnf import SLOTS
 
@@ -45,11 +45,11 @@ def go_back(turn: Turn, *, goes_on: bool) -> bool:
             return False
         last = turn.before.history[-1]
         restored = [
-            last.profile != turn.profile and f"Your profile: {profile_words(last.profile) or 'empty'}.",
+            last.profile != turn.profile and profile_words(last.profile),
             last.watches != turn.watches and f"You have {counted(len(last.watches), 'watch', 'watches')}.",
             (turn.search or turn.planning) and not (last.search or last.planning) and "There is no search now.",
         ]
-        turn.private |= any(restored[:2])
+        turn.reply.private |= any(restored[:2])
         turn.search, turn.profile, turn.watches = last.search, last.profile, last.watches
         turn.planning = last.planning
         turn.ran("undo", " ".join(["Undone.", *(words for words in restored if words)]))

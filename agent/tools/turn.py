@@ -7,10 +7,8 @@ from datetime import date, datetime
 from agent.account import Awaiting, Choice, Conversation
 from agent.address import Address
 from agent.exchange import Errand
-from agent.replies.attachments import File, Picture
 from agent.replies.buttons import Button
-from agent.replies.cards import Card
-from agent.replies.reply import Section
+from agent.replies.reply import Reply
 from agent.travel.plan import Planning
 from agent.travel.profile import Profile
 from agent.travel.search import Search
@@ -18,17 +16,6 @@ from agent.travel.watch import Price, Threshold, Watch
 from agent.understanding.calls import Call
 
 SEARCHING = {"find_flights", "filter_flights"}
-
-
-@dataclass
-class Findings:
-    """The part of a reply that is about a search or a whole trip."""
-
-    summary: str | None = None
-    closing: list[str] = field(default_factory=list)
-    asking: list[str] = field(default_factory=list)
-    repairs: list[Choice] = field(default_factory=list)
-    cards: list[Card] = field(default_factory=list)
 
 
 @dataclass
@@ -50,22 +37,18 @@ class Turn:
     text: str = ""
     """As typed; empty for a button."""
     tools: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    reply: Reply = field(default_factory=Reply)
+    asking: list[str] = field(default_factory=list)
+    repairs: list[Choice] = field(default_factory=list)
     refused: bool = False
     """Whether something that was asked for could not be done."""
     choices: list[Choice] = field(default_factory=list)
     wanted_watch: Threshold | None = None
     """A watch to make as soon as the search is complete."""
     watch_verb: str | None = None
+    watch_id: int | None = None
     awaiting: Awaiting | None = None
     errand: Errand | None = None
-    sections: list[Section] = field(default_factory=list)
-    hints: list[str] = field(default_factory=list)
-    buttons: list[list[Button]] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
-    files: list[File] = field(default_factory=list)
-    private: bool = False
-    """Whether the reply shows the profile or the watches, and so must not go to a group."""
 
     @property
     def in_group(self) -> bool:
@@ -78,6 +61,9 @@ class Turn:
     @property
     def today(self) -> date:
         return self.now.date()
+
+    def is_watching(self, search: Search) -> bool:
+        return any(watch.search == search and not watch.threshold.flights for watch in self.watches)
 
     def has(self, *verbs: str) -> bool:
         return any(call.verb in verbs for call in self.calls)
@@ -93,7 +79,13 @@ class Turn:
         self.say(*notes)
 
     def say(self, *notes: str | None) -> None:
-        self.notes += [note for note in notes if note and note not in self.notes]
+        self.reply.opening += [note for note in notes if note and note not in self.reply.opening]
+
+    def offer(self, texts: Sequence[str]) -> list[str]:
+        """Gives each choice a button, and returns the lines that list them."""
+        numbered = list(enumerate(texts, 1))
+        self.reply.buttons += [[Button(text, f"Choose {number}")] for number, text in numbered]
+        return [f"{number}. {text}" if len(texts) > 1 else f"{text}." for number, text in numbered]
 
     def refuse(self, why: str) -> None:
         self.refused = True

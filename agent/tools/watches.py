@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from agent.tools.dates import calendar_for
-from agent.tools.new_watch import THRESHOLDS, threshold_in
+from agent.tools.new_watch import THRESHOLDS, threshold_in, watched
 from agent.tools.trip import VERBS as TRIP_VERBS
 from agent.tools.trip import edit_trip
 from agent.tools.turn import Turn
@@ -11,7 +11,7 @@ from agent.travel.watch import Watch
 from agent.understanding.calendar import Days, NoSuchDateError
 from agent.understanding.calls import Call
 from agent.watching.timing import end_of
-from agent.watching.words import buttons, sections, threshold_buttons, watch_words
+from agent.watching.words import HOW_TO_WATCH, buttons, sections, threshold_buttons, watch_words
 
 DONE = {"Stop": "Stopped", "Pause": "Paused", "Resume": "Resumed", "Change": "Changed"}
 GONE = "That watch has ended or been stopped."
@@ -43,19 +43,22 @@ def _meant(turn: Turn, call: Call) -> list[Watch]:
         found = [watch for watch in watches if codes & set(watch.search.legs[0].destinations)]
         found = found or [w for w in watches if any(codes & {*leg.origins, *leg.destinations} for leg in w.search.legs)]
     else:
-        found = [watch for watch in watches if turn.search and watch.search.legs == turn.search.legs] or watches
+        found = [watch for watch in watches if watch.id == turn.before.watch_id]
+        found = found or [w for w in watches if turn.search and w.search.legs == turn.search.legs] or watches
     return found if len(found) == 1 else []
 
 
 def _list(turn: Turn, heading: str) -> None:
     turn.say(heading)
-    turn.sections, turn.private = sections(turn.watches, turn.profile, turn.today), True
+    turn.reply.sections, turn.reply.private = sections(turn.watches, turn.profile, turn.today), True
 
 
 def _keep_private(turn: Turn, watch: Watch) -> None:
     """A group only hears of the watches that were made in it."""
     here, there = turn.address, watch.address
-    turn.private |= turn.in_group and not (here and there and (here.platform, here.id) == (there.platform, there.id))
+    turn.reply.private |= turn.in_group and not (
+        here and there and (here.platform, here.id) == (there.platform, there.id)
+    )
 
 
 def _name(turn: Turn, watch: Watch) -> str:
@@ -80,15 +83,15 @@ def _changed(turn: Turn, watch: Watch, calls: list[Call]) -> Watch:
         threshold = threshold.but(below=new.below or paid, percent=new.percent, paid=paid)
     if turn.refused or (search, threshold) == (watch.search, watch.threshold):
         return watch
-    return watch.but(search=search, threshold=threshold, start=None)
+    return watch.but(search=watched(search, threshold), threshold=threshold, start=None)
 
 
 def _apply(turn: Turn, verb: str, watch: Watch, changes: list[Call], alone: bool) -> None:
+    turn.watch_id = watch.id if alone else None
     if verb == "Change" and not changes:
         turn.say(f"You are watching {_name(turn, watch)}.")
-        number = turn.watches.index(watch) + 1
-        turn.say(f'What should it wait for? Say, for one, "change watch {number} to $300".' if alone else None)
-        turn.buttons += [threshold_buttons(watch)] * alone
+        turn.say("What should it wait for? Name a price or a percentage." if alone else None)
+        turn.reply.buttons += [threshold_buttons(watch)] * alone
         return
     changed = _changed(turn, watch, changes) if verb == "Change" else watch.but(paused=verb == "Pause")
     others = (each for each in turn.watches if each.id != watch.id)
@@ -97,7 +100,7 @@ def _apply(turn: Turn, verb: str, watch: Watch, changes: list[Call], alone: bool
         return
     turn.watches = tuple(changed if w.id == watch.id else w for w in turn.watches if w.id != watch.id or verb != "Stop")
     turn.say(f"{'Unchanged' if verb == 'Change' and changed == watch else DONE[verb]}: {_name(turn, changed)}.")
-    turn.buttons += [list(buttons(changed))] * (alone and verb != "Stop")
+    turn.reply.buttons += [list(buttons(changed))] * (alone and verb != "Stop")
 
 
 def _show_flights(turn: Turn) -> None:
@@ -110,12 +113,18 @@ def _show_flights(turn: Turn) -> None:
             turn.ran("list_watches", GONE)
 
 
+def _read_which(turn: Turn) -> None:
+    """After "Which watch?" a number is a watch's, though the model may take it for a flight to watch."""
+    others = [call for call in turn.calls if call.verb != "Watch"]
+    if (verb := turn.before.watch_verb) and [call.verb for call in others] in (["Pick"], ["Show"], ["Place"]):
+        turn.calls = [replace(others[0], verb=verb)]
+
+
 def edit_watches(turn: Turn) -> None:
     if "undo" in turn.tools:
         # One that has ended is still in the state that was gone back to, and would end a second time.
         turn.watches = tuple(watch for watch in turn.watches if turn.now < end_of(watch.search))
-    if (verb := turn.before.watch_verb) and len(turn.calls) == 1:
-        turn.calls += [replace(call, verb=verb) for call in turn.take("Pick", "Show", "Place")]
+    _read_which(turn)
     _show_flights(turn)
     changes = turn.take(*THRESHOLDS, *TRIP_VERBS) if turn.has("Change") else []
     # All are looked up first, because stopping one renumbers the rest.
@@ -129,13 +138,10 @@ def edit_watches(turn: Turn) -> None:
         elif not turn.watches:
             turn.say("You have no watches.")
         elif not meant:
-            turn.watch_verb = None if call.verb == "Change" else call.verb
-            example = 'Say, for one, "change watch 1 to $300".' if call.verb == "Change" else "Give me its number."
-            _list(turn, f"Which watch? {example}")
+            turn.watch_verb = call.verb
+            _list(turn, "Which watch? Give me its number.")
         for watch in (watch for watch in turn.watches if any(watch.id == each.id for each in meant)):
             _apply(turn, call.verb, watch, changes, alone=len(meant) == 1)
     if turn.take("Watches"):
         turn.ran("list_watches")
-        _list(
-            turn, "Your watches:" if turn.watches else 'You have no watches. After a search, say "tell me if it drops".'
-        )
+        _list(turn, "Your watches:" if turn.watches else f"You have no watches. {HOW_TO_WATCH}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from agent.agent import DEMO_NOTICE
-from agent.replies.cards import book_buttons, booking_links, card
+from agent.replies.cards import book_buttons, book_hints, booking_links, card
 from agent.replies.reply import Reply
 from agent.shopping.demands import Judged
 from agent.travel.fares import FareSource
@@ -52,7 +52,7 @@ def _drop(
         opening=[_headline(outcome, fare)],
         cards=[card(1, best, [], links, outcome.now, book_buttons(links))],
         closing=[*finding.notes, *[DEMO_NOTICE] * source.is_demo],
-        hints=[f"Book: {link}" for link in links],
+        hints=book_hints(links),
         buttons=[list(buttons(watch))],
         pictures=[chart_of(watch.search, prices, fare.currency, user_zone(watch, profile), limit, finding.typical)],
     )

@@ -12,6 +12,7 @@ from agent.travel.search import Filters
 from agent.travel.watch import Threshold, Watch
 
 PERCENTS = (5, 10, 20)
+HOW_TO_WATCH = 'After a search, say "tell me if it drops".'
 
 
 def threshold_words(threshold: Threshold) -> str:

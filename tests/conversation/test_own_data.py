@@ -29,7 +29,8 @@ def test_a_first_hello_gets_three_examples_and_a_bare_place_becomes_home(chat):
 
 def test_a_first_search_is_answered_and_offers_its_origin_as_home(chat):
     chat.address = DIRECT
-    assert search(chat)["offers"]
+    assert search(chat)["text"].startswith("Hi, I'm Farebird!")
+    assert chat.answer.reply.cards
     assert chat.tap("Make BOS my home")["profile"] == {"home": ["BOS"]}
 
 
@@ -61,6 +62,18 @@ def test_the_calendar_takes_the_flight_that_was_just_described(chat):
     search(chat)
     chat.say("details of the third", "Show 3")
     assert "flight 3" in chat.say("put it in my calendar", "Calendar")["text"]
+
+
+def test_the_calendar_takes_a_flight_by_its_airline(chat):
+    number = next(o["number"] for o in search(chat)["offers"] if o["legs"][0]["segments"][0]["airline"] == "WN")
+    chat.say("details of the fifth", "Show 5")
+    assert f"flight {number} " in chat.say("the southwest one in my calendar", "Calendar Show southwest")["text"]
+
+
+def test_each_part_of_the_profile_has_a_button_that_forgets_it(chat):
+    chat.say("I live in London and never fly Spirit", "Home london Always Not spirit")
+    assert "Your profile: home London, no Spirit." in chat.say("my profile", "Profile")["text"]
+    assert chat.tap('Forget "home')["profile"] == {"not_airlines": ["NK"]}
 
 
 def test_the_export_holds_profile_and_watches_and_is_private(chat):

@@ -44,7 +44,7 @@ def test_each_card_can_be_booked_opened_and_watched(chat):
     ]
     assert "details of 1" in chat.answer.reply.hints[0]
     assert chat.tap("Details")["offers"] == listed["offers"][:1]
-    assert [b.label for b in chat.answer.reply.cards[0].buttons] == ["Book", "Watch", "Add to calendar"]
+    assert [b.label for b in chat.answer.reply.sections[0].buttons] == ["Book", "Watch", "Add to calendar"]
     chat.tap("Add to calendar")
     assert "BEGIN:VEVENT" in chat.answer.reply.files[0].text
 
@@ -134,3 +134,29 @@ def test_refusals_of_the_profile_and_the_trip_both_reach_the_source(database):
     chat.say("never spirit", "Always Not spirit")
     chat.say("boston to denver april 9, no united", f"{TRIP[1]} Not united")
     assert source.asked[-1].hints[0].not_airlines == ("NK", "UA")
+
+
+@pytest.mark.parametrize(
+    ("text", "calls", "summary"),
+    [
+        ("I need a flight", "Find", "Flights, 1 adult"),
+        ("to chicago, economy", "To chicago Cabin economy", "Flights to Chicago, 1 adult, economy"),
+        ("from heathrow or gatwick", "From heathrow From gatwick", "Flights from LHR/LGW, 1 adult"),
+        ("from london in may", "From london On may", "Flights from London, any day in May, 1 adult"),
+        ("from boston in january", "From boston On january", "Flights from BOS, any day in January 2028, 1 adult"),
+    ],
+)
+def test_the_summary_names_whole_cities_and_months(chat, text, calls, summary):
+    chat.say(text, calls)
+    assert chat.answer.reply.summary == summary
+
+
+def test_a_watched_search_is_not_offered_for_watching(chat):
+    def labels():
+        return [button.label for row in chat.answer.reply.buttons for button in row]
+
+    chat.say(*TRIP)
+    assert "Watch this search" in labels()
+    chat.tap("Watch this search")
+    chat.say("search again", "Find")
+    assert "Watch this search" not in labels()

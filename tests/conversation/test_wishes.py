@@ -132,8 +132,25 @@ def test_changing_a_watch_keeps_the_rest_of_it(away):
 def test_which_watch_is_answered_by_number(away):
     away.say("tell me under $200", "Watch Under $200")
     away.say("and under $300", "Watch Under $300")
-    assert "Which watch" in away.say("stop it", "Stop")["text"]
-    assert [watch["below"] for watch in away.say("1", "Pick 1")["watches"]] == [300]
+    away.say("my watches", "Watches")
+    assert "Which watch" in away.say("stop one", "Stop")["text"]
+    assert [watch["below"] for watch in away.say("1", "Watch Pick 1")["watches"]] == [300]
+
+
+def test_a_price_goes_to_the_watch_that_was_just_spoken_of(away):
+    away.say("tell me under $200", "Watch Under $200")
+    away.say("and under $300", "Watch Under $300")
+    away.say("my watches", "Watches")
+    away.say("change a watch", "Change")
+    assert "What should it wait for?" in away.say("1", "Pick 1")["text"]
+    assert [watch["below"] for watch in away.say("$150", "Change Under $150")["watches"]] == [150, 300]
+
+
+@pytest.mark.parametrize("messages", [["Watch Under $250"], ["Watch", "Change Under $250"]])
+def test_a_threshold_replaces_the_searchs_limit_in_the_watch(away, messages):
+    away.say("under $50", "Under $50")
+    (watch,) = [away.say(calls.lower(), calls) for calls in messages][-1]["watches"]
+    assert (watch["below"], watch["search"]["filters"]) == (250, {})
 
 
 def test_a_bound_narrows_the_window_in_force_and_the_profiles(away):

@@ -63,7 +63,7 @@ def test_a_fourth_cuisine_takes_a_flight_that_leaves_time_for_it(texas):
 def test_facts_come_in_any_order_and_all_that_is_missing_is_asked_at_once(texas):
     reply = texas.say("somewhere that takes dogs", "Rule pets")
     assert reply["asking"] == ["from", "to", "date", "return"]
-    assert reply["text"].count("?") == 3  # The two unknown places, and one question.
+    assert reply["text"].count("?") == 1
     assert texas.say("texas", "Place texas")["asking"] == ["from", "date", "return"]
     assert texas.say("from the 12th", "On the 12th")["asking"] == ["from", "return"]
     assert texas.say("I live in Denver", "Home denver")["asking"] == ["return"]

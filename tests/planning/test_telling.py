@@ -66,7 +66,23 @@ def test_a_plan_for_elsewhere_leaves_the_search(chat):
         "boston to miami friday for 2 | From boston To miami On friday Adults 2",
         "plan Rome and Athens | Plan Visit rome Visit athens",
     )
-    assert summary(reply) == "? to Rome and Athens, 1 adult"
+    assert summary(reply) == "A trip to Rome and Athens, 1 adult"
+
+
+def test_a_place_that_was_taken_for_the_origin_can_be_made_the_destination(chat):
+    reply = tell(chat, "plan a trip | Plan", "rome | Place rome", "no, to rome | To rome")
+    assert summary(reply) == "A trip to Rome, 1 adult"
+
+
+@pytest.mark.parametrize("cities", [["rome"], ["rome", "athens"]])
+def test_watching_a_plan_watches_its_flights(chat, cities):
+    visits = " ".join(f"Visit {city}" for city in cities)
+    days = chat.say(
+        f"plan boston to {' and '.join(cities)} may 4-9 for 2", f"Plan From boston {visits} On may 4 Back 9 Adults 2"
+    )["plan"]["days"]
+    (watch,) = tell(chat, "tell me if it drops | Watch")["watches"]
+    assert [leg["date"] for leg in watch["search"]["legs"]] == [day["date"] for day in days if day["travel"]]
+    assert (watch["search"]["legs"][-1]["to"], watch["search"]["adults"]) == (["BOS"], 2)
 
 
 def test_no_driving_outlasts_the_search(chat):
