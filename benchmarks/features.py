@@ -27,6 +27,7 @@ from storage.accounts import read_account
 from storage.prices import add_prices
 from tests.fares.server import Server
 
+NOTES = Path(__file__).parents[1] / "tests" / "voice" / "notes"
 HOMES = ("Boston", "Seattle", "Atlanta", "Denver", "Miami", "Chicago", "Dallas")
 AWAY = ("Phoenix", "Orlando", "Detroit", "Austin", "Nashville", "Tampa", "San Diego", "Las Vegas", "Minneapolis")
 ABROAD = ("London", "Tokyo", "Paris", "Madrid", "Seoul")
@@ -46,7 +47,6 @@ class Session:
     """One launch of one interface."""
 
     interface: Interface
-    folder: Path
     google: Server
     seconds: dict[str, list[float]]
     numbers: Iterator[int]
@@ -102,8 +102,8 @@ def _chart(s: Session, large: bool) -> None:
 
 
 def _voice(s: Session, large: bool) -> None:
-    note = inputs.long_note(s.folder) if large else inputs.NOTES / "trip.ogg"
-    s.time(f"voice note, {'30' if large else '3'} s", note)
+    seconds, name = (37, "wedding.ogg") if large else (3, "trip.ogg")
+    s.time(f"voice note, {seconds} s", NOTES / name)
 
 
 def _plan(s: Session, large: bool) -> None:
@@ -155,7 +155,7 @@ def _measure(kind: type[Interface], features: Sequence[Feature], runs: int) -> d
             folder, google = Path(stack.enter_context(TemporaryDirectory())), stack.enter_context(Server())
             services = dict.fromkeys(("google_url", "wikivoyage_url", "overpass_url"), google.url)
             interface = kind(stack, folder, demo, google_per_minute=60_000, **services)
-            session = Session(interface, folder, google, seconds, numbers)
+            session = Session(interface, google, seconds, numbers)
             session.next_trip()
             with nullcontext() if demo else interface.database(), session.timing(LAUNCHES[demo]):
                 interface.launch()

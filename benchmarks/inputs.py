@@ -1,22 +1,15 @@
-"""Large inputs, made on the spot: a results page, a fare's history and a long voice note."""
+"""Large inputs, made on the spot: a results page, and the history of a fare."""
 
-import wave
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import pairwise
-from pathlib import Path
 from random import Random
 
-import numpy as np
-
-from adapters.voice.sound import RATE, decode
 from agent.travel.money import Money
 from agent.travel.offers import Journey, Offer, Segment
 from agent.travel.watch import Price
 from agent.world.airports import airports
 from tests.fares.google_server import page_of_rows, row_of
-
-NOTES = Path(__file__).parents[1] / "tests" / "voice" / "notes"
 
 _HUBS = ("ORD", "DFW", "ATL", "MSP", "DTW", "CLT")
 _AIRLINES = ("AA", "AS", "B6", "DL", "UA", "WN")
@@ -48,12 +41,3 @@ def history(checks: int, now: datetime) -> list[Price]:
     chance = Random(checks)
     times = (now - timedelta(hours=6 * ago) for ago in range(checks, 0, -1))
     return [Price(seen, Money(Decimal(chance.randrange(200, 400)), "USD")) for seen in times]
-
-
-def long_note(folder: Path) -> Path:
-    """More speech than Whisper hears at once."""
-    trip, back = (decode((NOTES / name).read_bytes()) for name in ("trip.ogg", "return.ogg"))
-    with wave.open(str(path := folder / "long.wav"), "wb") as note:
-        note.setparams((1, 2, RATE, 0, "NONE", ""))
-        note.writeframes((32767 * np.concatenate([back] * 4 + [trip])).astype("<i2").tobytes())
-    return path

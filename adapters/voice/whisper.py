@@ -13,9 +13,11 @@ from faster_whisper.vad import VadOptions, get_speech_timestamps
 from adapters.voice.files import QUANTISATION
 from adapters.voice.sound import RATE, Samples
 
-SHORTEST_WINDOW, WHOLE_WINDOW, TRAILING_SILENCE = 15 * RATE, 30 * RATE, 2 * RATE
+SHORTEST_WINDOW, TRAILING_SILENCE = 15 * RATE, 2 * RATE
 """In 10 s whisper-tiny repeats itself. In 15 s it and whisper-base hear about as well as in 30 s."""
-EARLIEST_CUT, MOMENT = 22 * RATE, RATE // 5
+EARLIEST_CUT, LATEST_CUT = 15 * RATE, 22 * RATE
+"""Near the end of its 30 s, Whisper leaves the last sentence for a next window."""
+MOMENT, TIMESTAMP_STEP = RATE // 5, RATE // 50
 # Whisper's own signs of a failed decoding: unlikely words, or a phrase over and over.
 LEAST_LOG_PROBABILITY, MOST_COMPRESSION = -1.0, 2.4
 
@@ -31,9 +33,8 @@ def speech_in(sound: Samples) -> Samples:
 
 def _windows(speech: Samples) -> Iterator[Samples]:
     """Parts that fit Whisper's window, each cut at the quietest moment near its end."""
-    longest = WHOLE_WINDOW - TRAILING_SILENCE
-    while len(speech) > longest:
-        loudness = np.abs(speech[EARLIEST_CUT:longest]).reshape(-1, MOMENT).sum(axis=1)
+    while len(speech) > LATEST_CUT:
+        loudness = np.abs(speech[EARLIEST_CUT:LATEST_CUT]).reshape(-1, MOMENT).sum(axis=1)
         cut = EARLIEST_CUT + int(loudness.argmin()) * MOMENT + MOMENT // 2
         yield speech[:cut]
         speech = speech[cut:]
@@ -46,24 +47,25 @@ class Whisper:
     def __init__(self, folder: Path, threads: int) -> None:
         self._model = WhisperModel(str(folder), "cpu", compute_type=QUANTISATION, cpu_threads=threads)
         self._tokenizer = Tokenizer(self._model.hf_tokenizer, self._model.model.is_multilingual, "transcribe", "en")
-        self._prompt = self._model.get_prompt(self._tokenizer, [], without_timestamps=True)
+        self._prompt = self._model.get_prompt(self._tokenizer, [])
 
     def hear(self, speech: Samples) -> str:
-        if len(speech) + TRAILING_SILENCE <= WHOLE_WINDOW:
-            return self.hear_quickly(speech) or self.hear_in_full(speech)
         # The library's own way through a long recording follows Whisper's timestamps, and can skip its end.
-        return " ".join(map(self.hear_in_full, _windows(speech)))
+        return " ".join(self.hear_quickly(part) or self.hear_in_full(part) for part in _windows(speech))
 
     def hear_quickly(self, speech: Samples) -> str | None:
-        """Most of the work is encoding a window of 30 s, so a short note gets a shorter one. None if that fails."""
+        """Most of the work is encoding a window of 30 s, so less speech gets a shorter one. None if that fails."""
         window = max(SHORTEST_WINDOW, len(speech) + TRAILING_SILENCE)
         features = self._model.feature_extractor(np.pad(speech, (0, window - len(speech))), padding=0)
         (heard,) = self._model.model.generate(
             self._model.encode(features), [self._prompt], beam_size=1, return_scores=True
         )
-        text: str = self._tokenizer.decode(heard.sequences_ids[0]).strip()
+        tokens = heard.sequences_ids[0]
+        text: str = self._tokenizer.decode(tokens).strip()
         failed = heard.scores[0] < LEAST_LOG_PROBABILITY or get_compression_ratio(text) > MOST_COMPRESSION
-        return None if failed else text
+        # Whisper may stop where another voice starts, and only its last timestamp tells.
+        reached = (max(tokens, default=0) - self._tokenizer.timestamp_begin) * TIMESTAMP_STEP
+        return None if failed or reached < len(speech) - TRAILING_SILENCE else text
 
     def hear_in_full(self, speech: Samples) -> str:
         segments, _ = self._model.transcribe(

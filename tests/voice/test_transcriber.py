@@ -60,10 +60,9 @@ def test_words_after_a_long_pause_are_heard_and_none_are_invented(transcriber):
 
 
 def test_speech_longer_than_one_window_is_heard_to_its_end(transcriber):
-    sound = np.concatenate([*[decode(NOTES["return.ogg"])] * 4, decode(NOTES["trip.ogg"])])
-    assert len(sound) > 30 * RATE
-    text = transcriber.transcribe(encoded(sound))
-    assert "Tokyo" in text and "Lisbon" in text
+    assert len(decode(NOTES["wedding.ogg"])) > 30 * RATE
+    text = transcriber.transcribe(NOTES["wedding.ogg"]).lower()
+    assert all(words in text for words in ("my sister", "chicago to seattle", "last time", "thanks a lot"))
 
 
 def test_threads_that_start_together_on_an_empty_cache_each_hear_their_own(tmp_path):
