@@ -17,7 +17,7 @@ AIRPORTS = {
     "Miami": "MIA",
     "Seattle": "SEA",
     "Atlanta": "ATL",
-    "Dallas": "DFW",
+    "Tampa": "TPA",
     "Phoenix": "PHX",
     "Orlando": "MCO",
     "Detroit": "DTW",

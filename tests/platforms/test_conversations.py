@@ -128,7 +128,7 @@ def test_a_search_and_its_buttons(ana):
     assert len(results.prices) == 5
     assert [url[:8] for label, url in results.buttons.items() if label.startswith("Book")] == ["https://"] * 5
     assert "\n6. $" in f"\n{ana.taps(results, 'More').text}"
-    assert "for everyone" in ana.taps(results, "Details")
+    assert "checked bag" in ana.taps(results, "Details")
     assert "BOS" in ana.taps(results, "Make BOS my home")
 
     # A list offers only the orders that would change it.
@@ -175,7 +175,7 @@ def test_in_a_group_a_button_is_only_for_whoever_asked(ana, bot, server):
     assert "someone else" in server.until(lambda: server.notices[ben.name])[0]
     assert ana.watches() == ben.watches() == []
     details = ana.taps(results, "Details")
-    assert "for everyone" in details
+    assert "checked bag" in details
     assert details.messages[0].thread == results.messages[0].thread
 
 
@@ -287,7 +287,7 @@ def test_after_a_kill_a_watch_alerts_with_a_chart_and_old_buttons_still_work(bot
         assert person.server.wait(person.name, "chart.png").files["chart.png"].startswith(PNG)
         person.taps(Heard([alert]), "Stop")
         assert not person.watches()
-        assert "for everyone" in person.taps(listed, "Details")
+        assert "checked bag" in person.taps(listed, "Details")
 
 
 def test_what_is_delivered_again_takes_effect_once(ana, server):

@@ -41,6 +41,12 @@ def test_cards_are_valid_blocks_and_a_providers_words_stay_text(slack, bot, chat
     assert title["text"]["type"] == "plain_text"
 
 
+def test_a_search_in_a_channel_says_how_to_go_on(slack, bot):
+    for group in (None, "travel"):
+        bot.send(Reply(summary="Boston to Denver", closing=["When?"]), to=bot.address(group))
+    assert [blocks.MENTION_ME in slack.wait(chat).text for chat in ("ana", "travel")] == [False, True]
+
+
 WORDS = st.lists(st.sampled_from([*"*_~`<>&|\n a✈", "&amp;", "<!here>", ":x:", "y" * 1700]), max_size=12).map("".join)
 
 

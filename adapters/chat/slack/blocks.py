@@ -23,6 +23,7 @@ LABEL_CHARACTERS = 75
 URL_CHARACTERS = 3000
 ROW_BUTTONS = 25
 TYPED_CHARACTERS = 1000
+MENTION_ME = "Mention me when you reply, as I see nothing else in a channel."
 
 _MARKUP = re.compile(r"[*_~`]|^\s*>|:[a-z+-][\w+-]*:")
 _LINK = re.compile(r"(?:^|(?<=: ))https://([\w.-]+)(?:[/?][^\s<>|]*)?$", re.ASCII)
@@ -38,9 +39,10 @@ def notification(reply: Reply) -> str:
     return re.sub(r"&\w*$", "", text.encode()[:TEXT_CHARACTERS].decode(errors="ignore"))
 
 
-def messages(reply: Reply, scene: str) -> list[list[Json]]:
+def messages(reply: Reply, scene: str, *, in_channel: bool = False) -> list[list[Json]]:
     """The blocks of each message that the reply needs."""
-    return _batches(_blocks(reply, scene), MESSAGE_BLOCKS)
+    tip = _small_print(MENTION_ME) if in_channel and reply.summary else []
+    return _batches([*_blocks(reply, scene), *tip], MESSAGE_BLOCKS)
 
 
 def home(reply: Reply, scene: str) -> Json:

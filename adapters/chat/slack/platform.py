@@ -55,8 +55,8 @@ class SlackPlatform:
         if address.surface == "home":
             await self._api.call("views.publish", user_id=address.id, view=blocks.home(reply, scene))
             return
-        messages, text = blocks.messages(reply, scene), blocks.notification(reply)
-        key = hash((address, scene, text))
+        messages = blocks.messages(reply, scene, in_channel=address.surface == "group")
+        key = hash((address, scene, text := blocks.notification(reply)))
         for index in range(self._sent.get(key, 0), len(messages)):
             content = {"text": "(continued)" if index else text or "…", "blocks": messages[index]}
             if placeholder and not index:
