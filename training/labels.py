@@ -3,7 +3,9 @@
 import re
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from agent.understanding.message import Mention, Message, normalise, recognise
@@ -27,16 +29,18 @@ class Label:
     start: int = 0
     end: int = 0
     """Where its span is in the text; both are 0 without one."""
+    kind: str | None = None
+    """That of its span, where the span has a meaning."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Example:
     context: str
     text: str
     """Normalised."""
     labels: tuple[Label, ...]
 
-    @property
+    @cached_property
     def verbs(self) -> set[str]:
         return {label.clause.verb for label in self.labels}
 
@@ -91,7 +95,9 @@ def locate(context: str, text: str, clauses: list[Clause]) -> Example:
         if not snapped:
             raise UnreachableError(f"no span for{clause}")
         _, span = min(snapped, key=lambda pair: (len(pair[1]) != pair[0].end - pair[0].start, pair[1].start < position))
-        labels.append(Label(clause, span.start, span.end))
+        kinds = [m.span.kind for m in message.mentions if m.span.value and m.span.covers(span) and span.covers(m.span)]
+        kind = next((kind for kind in SLOTS[clause.verb] if kind in kinds), None)
+        labels.append(Label(clause, span.start, span.end, kind))
         position = span.end
     return Example(context, text, tuple(labels))
 
@@ -108,17 +114,17 @@ def render(example: Example, keep_typed: Callable[[Span], bool] = lambda _: Fals
     return message, "".join(map(str, clauses))
 
 
-def written_lines(files: str = "*") -> Iterator[tuple[str, str, str]]:
-    """Context, message and clauses of each line in examples/."""
-    for path in sorted(EXAMPLES.glob(f"{files}.txt")):
+def written_lines(*paths: Path) -> Iterator[tuple[str, str, str]]:
+    """Context, message and clauses of each line in these files, or in all of examples/."""
+    for path in paths or sorted(EXAMPLES.glob("*.txt")):
         for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
             context, text, clauses = (part.strip() for part in line.split("|"))
             yield context, text, clauses
 
 
-def written_examples(files: str = "*") -> Iterator[Example]:
-    for context, text, clauses in written_lines(files):
-        try:
-            yield locate(context, text, parse(clauses))
-        except UnreachableError:
-            continue
+def written_examples(path: Path) -> list[Example]:
+    examples = []
+    for context, text, clauses in written_lines(path):
+        with suppress(UnreachableError):
+            examples.append(locate(context, text, parse(clauses)))
+    return examples

@@ -16,6 +16,7 @@ from agent.world.places import gazetteer
 from grammars.clauses import parse
 from grammars.gbnf import SLOTS
 from training.labels import written_lines
+from training.variation import ASIDES
 
 # Words that the examples are too few to show, and that are also a busy airport or an airline.
 ALSO = """
@@ -35,7 +36,7 @@ wow wtf yay yea yep yes yet you yup zip zoo
 ac ad ah ai am an as at aw ay be by do eh em en er ex fr go ha he hi hm hr id if ig im in is it la lo ma me mi mr ms my
 nd nm no np of oh oi ok on op or ow oz pa pe pm pp re rd rn rs rt so st ta th to ty uh um up ur us vs we ya ye yo yr
 american canadian french german turkish swiss japanese korean malaysian ethiopian hawaiian indian italian mexican
-china japan turkey chile jordan victoria george hope march april june august
+china japan turkey chile jordan victoria george hope marco march april june august
 """
 
 
@@ -54,6 +55,7 @@ def main() -> None:
         chosen = set(re.findall("[a-z]+", clean(" ".join(names)).lower()))
         named.update(chosen)
         used.update(set(re.findall(r"\b[a-z]+\b", clean(text).replace("'", ""))) - chosen)
+    used.update(re.findall(r"\b[a-z]+\b", ASIDES.read_text(encoding="utf-8").replace("'", "")))
     known = gazetteer()
     for word, count in used.items():
         is_name = word in known.names or word in known.codes or word.upper() in airlines()

@@ -21,7 +21,9 @@ from numpy.typing import NDArray
 from agent.understanding.translator import MAX_LINE_TOKENS, TooLongError
 
 BATCH = 128
-MAX_DRAFT_TOKENS = 12
+MAX_DRAFT_TOKENS = 16
+TILE = 4
+"""llama.cpp multiplies 4-bit weights by this many tokens at once, and by those left over one at a time."""
 LIKELY = 8.0
 """Tokens whose logit is within this of the best are tried first."""
 
@@ -88,6 +90,7 @@ class Decoder:
             n_ubatch=BATCH,
             n_threads=threads,
             n_threads_batch=threads,
+            flash_attn=True,
             verbose=False,
         )
         self._vocabulary = llama_cpp.llama_model_get_vocab(self.llama.model)
@@ -103,7 +106,7 @@ class Decoder:
 
     def complete(self, prompt: Sequence[int], grammar: str, draft: Draft, opening: Fork = Fork()) -> Line:
         """Writes the likeliest token at each step, from the start or from a fork of an earlier line."""
-        if len(prompt) + MAX_LINE_TOKENS + MAX_DRAFT_TOKENS > self.llama.n_ctx():
+        if len(prompt) + MAX_LINE_TOKENS + MAX_DRAFT_TOKENS + TILE > self.llama.n_ctx():
             raise TooLongError
         with self._lock:
             sampler = llama_cpp.llama_sampler_init_grammar(self._vocabulary, grammar.encode(), b"root")
@@ -149,17 +152,20 @@ class Decoder:
             # A recurrent model cannot be wound back.
             llama_cpp.llama_memory_clear(self._memory, True)
             kept = 0
+        # Two or three tokens left over cost more than a whole tile, so it is filled with any token.
+        spare = (kept - len(everything)) % TILE
+        fed = everything + tokens[-1:] * (spare if spare < TILE - 1 else 0)
         # Counted from the end, so that all the wanted logits are in the last batch.
-        for end in reversed(range(len(everything), kept, -BATCH)):
+        for end in reversed(range(len(fed), kept, -BATCH)):
             positions = range(max(kept, end - BATCH), end)
             batch = self._batch
             batch.n_tokens = len(positions)
             for row, position in enumerate(positions):
-                batch.token[row], batch.pos[row] = everything[position], position
+                batch.token[row], batch.pos[row] = fed[position], position
                 batch.n_seq_id[row], batch.seq_id[row][0] = 1, 0
-                batch.logits[row] = position >= len(tokens) - 1
+                batch.logits[row] = len(tokens) - 1 <= position < len(everything)
             if status := llama_cpp.llama_decode(self.llama.ctx, batch):
                 raise RuntimeError(f"llama_decode returned {status}")
-        self._cached = everything
+        self._cached = fed
         rows = (llama_cpp.llama_get_logits_ith(self.llama.ctx, row) for row in range(-len(guess) - 1, 0))
         return [np.ctypeslib.as_array(row, (self.llama.n_vocab(),)) for row in rows]

@@ -1,7 +1,6 @@
 """The two ways to ask a model: ours needs no instructions, and any other gets some with examples."""
 
 import math
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from llama_cpp.llama_types import ChatCompletionRequestMessage
 
 from adapters.models.decoder import Decoder, Fork
 from agent.understanding.audit import implausibility
-from agent.understanding.draft import draft
+from agent.understanding.draft import Draft
 from agent.understanding.message import Message
 from agent.understanding.prompt import Context, prompt
 from agent.understanding.translator import MOST_TRIES, TooLongError, Translation
@@ -21,13 +20,13 @@ _LEAD = "Calls:"
 
 def _best_line(decoder: Decoder, tokens: list[int], message: Message) -> Translation:
     """The greedy line, unless the audit faults it and one that the model nearly wrote does better."""
-    grammar, forks = message.grammar(), [Fork()]
+    grammar, draft, forks = message.grammar(), Draft(message), [Fork()]
     best, best_score = None, -math.inf
     for _ in range(MOST_TRIES):
         forks.sort(key=lambda fork: fork.score)
         if not forks or forks[-1].score <= best_score:
             break
-        line = decoder.complete(tokens, grammar, partial(draft, message), forks.pop())
+        line = decoder.complete(tokens, grammar, draft, forks.pop())
         forks += line.forks
         if line.text is not None:
             faults = implausibility(message, line.text)

@@ -55,13 +55,14 @@ def clean(text: str) -> str:
     text = re.sub(r"\ba (?=hundred|thousand)", "one ", text, flags=re.IGNORECASE)
     text = re.sub(r"(?<=[a-z]),(?=\S)", ", ", text, flags=re.IGNORECASE)
     text = re.sub(r"\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", r"\1\2\3", text, flags=re.I)  # A dictated code: "d f w".
-    text = re.sub(r"(?<=\d)(?=pp\b|ea\b)", " ", text)
+    text = re.sub(r"(?<=\d)(?=pp\b|ea\b)|(?<=/\d)(?=ish\b)|(?<=/\d\d)(?=ish\b)", " ", text)
     text = _SHORTENED.sub(lambda short: [*_SHORTHAND][(short.lastindex or 1) - 1], " ".join(text.split()))
     text = alpha2digit(_FILLER.sub("", text), "en")
     # Next to another number, these are turned into digits too.
     for digits, words in (
         (r"\b1st(?= class)", "first"),
         (r"\b1(?=[ -]way)", "one"),
+        (r"\b(\d{1,2}) 1(000?)\b", r"\1\2"),
         (r"(?<=[a-z] )20 (?=2[6-9]$)", "20"),
         # Dictated aircraft: "seven thirty seven", "seven eight seven", "A three eighty".
         (r"\b7[ -](\d) ?7\b(?! ?[ap]\.?m)", r"7\g<1>7"),

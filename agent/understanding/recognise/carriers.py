@@ -49,15 +49,16 @@ def _aircraft() -> dict[str, Name]:
 
 
 @cache
-def _spellings() -> list[str]:
-    return [*(key for key in _carriers() if len(key) > 4), "boeing", "airbus", "embraer", "dreamliner"]
+def _spellings(initial: str) -> list[str]:
+    names = (*_carriers(), "boeing", "airbus", "embraer", "dreamliner")
+    return [name for name in names if len(name) > 4 and name[0] == initial]
 
 
 def _airline(phrase: Phrase) -> Span | None:
     key = phrase.key
     if name := _carriers().get(key):
-        place = gazetteer().names.get(key)
-        if place and (phrase.before in PLACE_LEADS or (place[0].kind == "city" and phrase.after == "to")):
+        place = next((place for place in gazetteer().names.get(key, ()) if place.codes), None)
+        if place and (phrase.before in PLACE_LEADS or (place.kind == "city" and phrase.after == "to")):
             return None
         plain = phrase.is_common and " " not in key and key not in ("delta", "united")
         return Span("airline", phrase.start, phrase.end, name, not plain, "airline" if name.key == "airlines" else None)
@@ -84,7 +85,7 @@ def find_carriers(words: Sequence[Phrase]) -> Iterator[Span]:
         elif not phrase.is_common and key not in gazetteer().names and key.count(" ") < 2:
             if " " in key and any(word in _carriers() for word in key.split()):
                 continue
-            meant = misspelling_of(key, _spellings())
-            if meant and meant[0] == key[0] and meant.count(" ") >= key.count(" "):
+            meant = misspelling_of(key, _spellings(key[0]))
+            if meant and meant.count(" ") >= key.count(" "):
                 name = _aircraft().get(meant) or _carriers()[meant]
                 yield Span("aircraft" if name.key == "aircraft" else "airline", phrase.start, phrase.end, name)

@@ -118,7 +118,7 @@ def _numeric(match: Match) -> When:
 
 
 @dates.reads(rf"{LEAD}(?:the )?{NUMBER}(?:\.? of |\.? |-)?{MONTH}{NO_DAY_FOLLOWS}{YEAR}", stand_ins="day")
-@dates.reads(rf"{LEAD}{MONTH}(?: the |[ -])?{NUMBER}{NOT_COUNTING}{NOT_AN_ITEM}{YEAR}", stand_ins="day")
+@dates.reads(rf"{LEAD}{MONTH}(?:,? the |[ -])?{NUMBER}{NOT_COUNTING}{NOT_AN_ITEM}{YEAR}", stand_ins="day")
 def _day_and_month(match: Match) -> When:
     def when(calendar: Calendar) -> Days:
         days = calendar.day_of(_month(match), number(match["day"]), _year(match, calendar) or _shared_year(match))
@@ -207,7 +207,10 @@ def _next_day(match: Match) -> When:
 
 
 @dates.reads(rf"(?P<which>this coming|this|coming|next|the following|following|that) {WEEKDAY}", stand_ins="day")
-@dates.reads(rf"(?:the )?{WEEKDAY},? (?:of )?(?P<which>(?:this|next) week|after next|week|fortnight)", stand_ins="day")
+@dates.reads(
+    rf"(?:the )?{WEEKDAY},? (?:of )?(?P<which>(?:this|next) week|after next|week|fortnight|after(?=$|[,.?!]))",
+    stand_ins="day",
+)
 @dates.reads(rf"(?P<which>(?:this|next) week),? (?:on )?{WEEKDAY}", stand_ins="day")
 @dates.reads(rf"(?P<which>)(?!(?:sat|sun|wed)\b){WEEKDAY}", stand_ins="day")
 @dates.reads(rf"(?P<which>){WEEKDAY}s?")
@@ -222,7 +225,7 @@ def _weekday(match: Match) -> When:
             day = calendar.monday + 2 * WEEK + weekday * DAY
         elif which in ("week", "fortnight"):
             day += _DAYS[which] * DAY
-        elif which.endswith("following") and calendar.replaces:
+        elif which.endswith(("following", "after")) and calendar.replaces:
             day = next_weekday(calendar.replaces.first + DAY, weekday)
         elif not which.startswith(("this", "coming")):
             day = calendar.weekday(weekday)

@@ -34,6 +34,7 @@ CUISINES = (
     "|argentin(?:e|ian)|jamaican|pakistani|afghan|russian|cantonese|sichuan|african|european|soul food|paella|dumplings"
     "|middle eastern|asian|local|seafood|sushi|ramen|pizza|pasta|tapas|tacos?|bbq|barbecue|steak(?:house)?s?|burgers?"
     "|curry|dim sum|vegan|vegetarian|halal|kosher|street food|fast food|desserts?|bakery|bakeries|cafes?"
+    "|lobster|crab|wings|pho|bagels|pierogi|poutine|diners?|fish and chips|gluten.free"
 )
 SIGHTS = (
     "(?:(?:modern )?art |science |history |heritage )?museums?|(?:art )?galler(?:y|ies)|(?:botanic(?:al)? )?gardens?"
@@ -47,7 +48,7 @@ SIGHTS = (
     "|mountains?|viewpoints?|winer(?:y|ies)|vineyards?|brewer(?:y|ies)|shopping|old towns?"
     "|forts?|souks?|bazaars?|pubs?|(?:jazz |night ?)?clubs?|hot springs|glaciers?|lighthouses?"
     "|(?:public )?librar(?:y|ies)|street art"
-    "|battlefields?|archaeolog(?:y|ical sites?)|concerts?(?: halls?)?|arcades?|flamenco"
+    "|battlefields?|archaeolog(?:y|ical sites?)|concerts?(?: halls?)?|arcades?|flamenco|safaris?|pyramids|fjords"
 )
 
 stays = Patterns("stay")
@@ -63,7 +64,7 @@ sights = Patterns("sight")
 
 
 @stays.reads(
-    rf"(?:(?P<least>{COUNT}){THROUGH})?(?P<most>{COUNT})(?:ish)?[ -]?(?:full |whole )?"
+    rf"(?:(?P<least>{COUNT}){THROUGH})?(?P<most>{COUNT})(?:ish)?[ -]?(?:full |whole |free )?"
     r"(?P<unit>nights?|nites?|nts?|n|days?|d|weeks?|wks?|fortnight|months?)(?P<half> and a half)?"
 )
 def _stay(match: Match) -> tuple[int, int]:

@@ -1,13 +1,14 @@
 """Places. A span's value is the places that it could be, the likeliest first, or none for an unknown name."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import product
 
 from agent.understanding.recognise.carriers import SUFFIXES
-from agent.understanding.recognise.words import Phrase, misspelling_of
+from agent.understanding.recognise.words import Phrase, is_common, misspelling_of
 from agent.understanding.spans import Span
 from agent.world.airports import served_airports
 from agent.world.places import Place, gazetteer, name_key
@@ -26,6 +27,8 @@ _BETWEEN = re.compile(r",? ?\(?|'s |,? in |[-/]")
 
 def _named(phrase: Phrase) -> Candidates:
     known, key = gazetteer(), phrase.key
+    if key not in known.codes and key not in known.names and key not in known.aliases:
+        return ()
     code = known.codes.get(key) if phrase.shouted or key not in NEVER_CODES else None
     names = known.names.get(key, ())
     if (
@@ -35,7 +38,7 @@ def _named(phrase: Phrase) -> Candidates:
     ):
         return (code,)
     if phrase.is_common and " " not in key:
-        cued = phrase.before in LEADS or phrase.after in ("to", "or", "")
+        cued = phrase.before in LEADS or phrase.after in ("to", "or", "") or phrase.typed.istitle()
         names = tuple(place for place in names if place.rank > (0 if cued else WELL_KNOWN))
     aliases = known.aliases.get(key, ()) if len(key) > 3 and not _FRAGMENT.search(key) else ()
     if phrase.is_common and " " not in key:
@@ -120,15 +123,19 @@ def _narrowed(first: Span, second: Span) -> Span | None:
 
 
 @cache
-def _airports_serving(city_code: str) -> list[Place]:
-    return [gazetteer().codes[site.code.lower()] for site in served_airports() if city_code in site.city_codes]
+def _airports_by_city() -> dict[str, list[Place]]:
+    serving = defaultdict(list)
+    for site in served_airports():
+        for city in site.city_codes:
+            serving[city].append(gazetteer().codes[site.code.lower()])
+    return dict(serving)
 
 
 def _own_airport(span: Span, name: Phrase) -> Span | None:
     """ "Taipei Taoyuan", "Oslo Torp": a city, and a word from the name of an airport that serves it."""
     if name.is_common or not span.value or span.value[0].kind == "area":
         return None
-    fields = _airports_serving(span.value[0].site.city_codes[0])
+    fields = _airports_by_city().get(span.value[0].site.city_codes[0], [])
     named = [field for field in fields if f" {name.key} " in f" {name_key(field.site.name)} "]
     return replace(span, end=name.end, value=tuple(named), sure=True) if len(named) == 1 < len(fields) else None
 
@@ -159,12 +166,10 @@ def find_places(text: str, words: Sequence[Phrase]) -> list[Span]:
     ]
     exact = list(spans)
     for phrase in words:
+        if phrase.is_common or phrase.key.count(" ") > 2:
+            continue
         span = Span("place", phrase.start, phrase.end, ())
-        if (
-            phrase.key.count(" ") > 2
-            or phrase.is_common
-            or any(o.covers(span) or (o.sure and o.overlaps(span)) for o in exact)
-        ):
+        if any(other.covers(span) or (other.sure and other.overlaps(span)) for other in exact):
             continue
         if found := _misspelt(phrase):
             sure = found[0].rank >= WELL_KNOWN and len(phrase.key) > 5 and _is_sure(phrase, found[0])
@@ -181,16 +186,16 @@ def find_unknown_places(words: Sequence[Phrase], taken: Sequence[Span]) -> Itera
     """The way out for a name that nothing knows, so that the bot can say so."""
     for phrase in words:
         parts = phrase.key.split()
-        span = Span("place", phrase.start, phrase.end, ())
-        if len(parts) > 3 or not all(part.isalpha() for part in parts) or any(span.overlaps(other) for other in taken):
+        if len(parts) > 3 or not "".join(parts).isalpha():
             continue
         if len(parts) == 1:
             named = not phrase.is_common or phrase.before in ("to", "from", "the") or phrase.after in SUFFIXES
+            named |= phrase.before == "in" and phrase.typed.istitle()
         else:
             named = (
                 phrase.typed.istitle()
                 or (parts[-1] in SUFFIXES and len(parts) == 2 and phrase.before != "any")
-                or not any(replace(phrase, key=part).is_common for part in parts)
+                or not any(map(is_common, parts))
             )
-        if named:
+        if named and not any(map((span := Span("place", phrase.start, phrase.end, ())).overlaps, taken)):
             yield span

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -14,8 +15,7 @@ _WORD = re.compile(r"[A-Za-z0-9]+(?:'(?![sS]\b)[A-Za-z]+)?")
 _JOINT = re.compile(r"(?:'s)?(?:\.? ?|-|/| [-&] )", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(NamedTuple):
     """Some words in a row."""
 
     start: int
@@ -27,27 +27,30 @@ class Phrase:
     after: str
     shouted: bool
     """In capitals, in a message that is not."""
+    is_common: bool
+    """Whether all its words are everyday ones."""
 
-    @property
-    def is_common(self) -> bool:
-        return all(word in common_words() or word.isdigit() for word in self.key.split())
+
+def is_common(word: str) -> bool:
+    return word in common_words() or word.isdigit()
 
 
 def phrases(text: str, longest: int = 6) -> Iterator[Phrase]:
     words = list(_WORD.finditer(text))
     keys = ["", *(name_key(word[0]) for word in words), ""]
     all_capitals = text.isupper() and sum(len(word[0]) > 3 for word in words) > 1
+    joined = [_JOINT.fullmatch(text, a.end(), b.start()) for a, b in pairwise(words)]
     for first, word in enumerate(words):
+        common = True
         for last in range(first, min(first + longest, len(words))):
-            if last > first and not _JOINT.fullmatch(text, words[last - 1].end(), words[last].start()):
+            if last > first and not joined[last - 1]:
                 break
-            typed = text[word.start() : words[last].end()]
-            key = " ".join(keys[first + 1 : last + 2])
+            start, end, common = word.start(), words[last].end(), common and is_common(keys[last + 1])
+            typed, key = text[start:end], " ".join(keys[first + 1 : last + 2])
             shouted = typed.isupper() and not all_capitals
-            end = words[last].end()
-            yield Phrase(word.start(), end, typed, key, keys[first], keys[last + 2], shouted)
+            yield Phrase(start, end, typed, key, keys[first], keys[last + 2], shouted, common)
             if key.startswith("saint ") and text[end : end + 2] == "'s":
-                yield Phrase(word.start(), end + 2, f"{typed}'s", f"{key}s", keys[first], "", shouted)
+                yield Phrase(start, end + 2, f"{typed}'s", f"{key}s", keys[first], "", shouted, False)
 
 
 def misspelling_of(key: str, names: Sequence[str]) -> str | None:
