@@ -31,7 +31,7 @@ def _offer(chance: Random, ends: tuple[str, str], day: date, number: int) -> Off
 def results_page(ends: tuple[str, str], day: date, offers: int, size: int) -> str:
     """As Google Flights would serve it, with scripts to make up `size` bytes."""
     chance = Random(day.toordinal())
-    page = page_of_rows([[*row_of(_offer(chance, ends, day, 1 + number)), _UNUSED] for number in range(offers)])
+    page: str = page_of_rows([[*row_of(_offer(chance, ends, day, 1 + number)), _UNUSED] for number in range(offers)])
     script = "<script>function a(b){return b&&b.c('é')};</script>"
     return script * ((size - len(page)) // len(script.encode())) + page
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from adapters.fares.google.token import ALLIANCES, CABINS, whole_hours
+from adapters.fares.google.token import ALL_DAY, CABINS, carriers_of, most_stops, whole_hours
 from adapters.fares.live import LiveSource
 from adapters.fares.reading import (
     basic_on_google,
@@ -23,7 +23,6 @@ from agent.travel.search import Filters
 
 _ROUND_TRIP, _ONE_WAY = 1, 2
 _MOST_STOPS_NAMED = 2
-_ALL_DAY = (0, 23, 0, 23)
 
 
 class SerpApiFares(LiveSource):
@@ -72,8 +71,7 @@ def _hints(hints: tuple[Filters, ...]) -> dict[str, object]:
     if not hints:
         return {}
     both = Filters(**{key: wish for key, wish in hints[0].given().items() if getattr(hints[-1], key) == wish})
-    stops = both.max_stops if both.stop_saves is None else None
-    carriers = both.airlines or ((ALLIANCES[both.alliance],) if both.alliance else ())
+    stops, carriers = most_stops(both), carriers_of(both)
     return {
         "stops": stops + 1 if stops is not None and stops <= _MOST_STOPS_NAMED else None,
         "include_airlines": ",".join(carriers),
@@ -82,7 +80,7 @@ def _hints(hints: tuple[Filters, ...]) -> dict[str, object]:
         **{
             name: ",".join(map(str, hours))
             for name, hours in zip(("outbound_times", "return_times"), map(whole_hours, hints), strict=False)
-            if hours != _ALL_DAY
+            if hours != ALL_DAY
         },
     }
 

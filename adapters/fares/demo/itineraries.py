@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from functools import lru_cache
-from itertools import chain, product, zip_longest
+from itertools import chain, product, starmap, zip_longest
 from typing import NamedTuple
 
 from adapters.fares.demo.chance import dice
@@ -151,7 +151,7 @@ def _midnight(airport: str, day: int) -> int:
 
 
 def _itinerary(path: Path, trip: list[_Departure]) -> Itinerary:
-    journey = Journey(tuple([_segment(leaves, flight) for leaves, flight in trip]))
+    journey = Journey(tuple(starmap(_segment, trip)))
     km = km_between(path.airports[0], path.airports[-1])
     lands = trip[-1][0] + 60 * trip[-1][1].minutes
     return Itinerary(journey, path.seller, km, trip[0][0], lands, dice(journey.flights)[0])

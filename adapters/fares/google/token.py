@@ -12,7 +12,8 @@ GOOGLE = "https://www.google.com"
 
 _ALL_ROWS = "EgQIABABIgA"
 CABINS = {"economy": 1, "premium": 2, "business": 3, "first": 4}
-ALLIANCES = {"star": "STAR_ALLIANCE", "oneworld": "ONEWORLD", "skyteam": "SKYTEAM"}
+ALL_DAY = (0, 23, 0, 23)
+_ALLIANCES = {"star": "STAR_ALLIANCE", "oneworld": "ONEWORLD", "skyteam": "SKYTEAM"}
 _ADULT, _CHILD, _LAP_INFANT = 1, 2, 3
 _ROUND_TRIP, _ONE_WAY = 1, 2
 _NO_WISHES = Filters()
@@ -75,22 +76,29 @@ def _direction(origins: Codes, destinations: Codes, day: date, wishes: Filters, 
         encode((1, s.origin), (2, s.departs.date().isoformat()), (3, s.destination), (5, s.airline), (6, s.number))
         for s in (chosen.segments if chosen else ())
     ]
-    carriers = wishes.airlines or ((ALLIANCES[wishes.alliance],) if wishes.alliance else ())
     hours = whole_hours(wishes)
     return encode(
         (2, day.isoformat()),
         *((4, flight) for flight in flights),
-        # Where a saving would justify a stop, the caller has to see the flights that make one.
-        (5, wishes.max_stops if wishes.stop_saves is None else None),
-        *((6, carrier) for carrier in carriers),
+        (5, most_stops(wishes)),
+        *((6, carrier) for carrier in carriers_of(wishes)),
         *((7, carrier) for carrier in wishes.not_airlines or ()),
-        *(enumerate(hours, start=8) if hours != (0, 23, 0, 23) else ()),
+        *(enumerate(hours, start=8) if hours != ALL_DAY else ()),
         (12, wishes.max_minutes),
         *((13, encode((1, 1), (2, code))) for code in origins),
         *((14, encode((1, 1), (2, code))) for code in destinations),
         (17, wishes.min_layover),
         (18, wishes.max_layover),
     )
+
+
+def most_stops(wishes: Filters) -> int | None:
+    """Where a saving would justify a stop, the caller has to see the flights that make one."""
+    return wishes.max_stops if wishes.stop_saves is None else None
+
+
+def carriers_of(wishes: Filters) -> Codes:
+    return wishes.airlines or ((_ALLIANCES[wishes.alliance],) if wishes.alliance else ())
 
 
 def whole_hours(wishes: Filters) -> tuple[int, ...]:
