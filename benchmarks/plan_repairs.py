@@ -177,10 +177,8 @@ def _run(
 
 
 def _christmas(folder: Path, labels: bool, every: int) -> None:
-    flights, sights = (
-        _rows(folder / "flights.csv"),
-        [row for row in _rows(folder / "attractions.csv") if all(row.values())],
-    )
+    flights = _rows(folder / "flights.csv")
+    sights = [row for row in _rows(folder / "attractions.csv") if all(row.values())]
     with tempfile.TemporaryDirectory() as temporary:
         catalog = Path(temporary)
         _write(catalog / "flights.csv", [_same_day(flight) for flight in flights])
@@ -205,9 +203,8 @@ def main(
     """A repair counts where its plan keeps the data set's rules, with only the accepted changes made."""
     if christmas:
         _christmas(data / "unsat_christmas", labels, every)
-    altered = list(enumerate((literal_eval(row["query"]) for row in _rows(data / "travelplanner_unsat.csv")), 1))[
-        ::every
-    ]
+    rows = _rows(data / "travelplanner_unsat.csv")
+    altered = [(number, literal_eval(row["query"])) for number, row in enumerate(rows, 1)][::every]
     with chatting(data / "database", travelplanner.NOW, scripted=labels) as say:
         tables = Tables(data / "database")
         check = partial(_follows_travelplanner_rules, tables)

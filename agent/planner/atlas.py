@@ -121,15 +121,10 @@ class Atlas:
 
     def within(self, region: Region) -> list[City]:
         """Busiest first."""
-        inside = (
-            city
-            for city, areas in self._cities.items()
-            if (
-                {*areas, *city.airports} & set(region.areas)
-                if region.areas
-                else region.name in (city.region, city.country)
-            )
-        )
+        if wanted := set(region.areas):
+            inside = [city for city, areas in self._cities.items() if wanted & {*areas, *city.airports}]
+        else:
+            inside = [city for city in self._cities if region.name in (city.region, city.country)]
         return sorted(inside, key=_traffic, reverse=True)
 
     def near(self, cities: Sequence[City]) -> list[City]:

@@ -24,11 +24,7 @@ def _hours(stop: Stop, arriving: Way, leaving: Way, kind: str) -> list[Hour]:
         *((stop.first, slot) for slot in reversed(arriving.after())),
         *((stop.leave, slot) for slot in leaving.before()),
     ]
-    hours = [
-        *(hour for hour in full if hour[1] != "afternoon"),
-        *(hour for hour in full if hour[1] == "afternoon"),
-        *edges,
-    ]
+    hours = [*sorted(full, key=lambda hour: hour[1] == "afternoon"), *edges]
     return [hour for hour in hours if (hour[1] in MEALS) == (kind == "meals")]
 
 
@@ -69,22 +65,16 @@ def _laid_out(problem: Problem, solution: Solution, budget: int | None) -> Plan:
     spare, currency = inf if budget is None else budget - solution.cost, problem.supply.currency
     parts: dict[int, dict[str, object]] = defaultdict(dict)
     for move in solution.moves:
-        option, origin, to = (
-            solution.chosen["way", move.number],
-            problem.city(move.origin),
-            problem.city(move.destination),
-        )
-        way = option.what
-        travel = Travel(
-            origin=origin,
-            destination=to,
-            by=way.by,
+        option = solution.chosen["way", move.number]
+        parts[move.day]["travel"] = Travel(
+            origin=problem.city(move.origin),
+            destination=problem.city(move.destination),
+            by=option.what.by,
             cost=amount(option.cost),
-            leaves=way.leaves,
-            arrives=way.arrives,
-            lag=way.lag,
+            leaves=option.what.leaves,
+            arrives=option.what.arrives,
+            lag=option.what.lag,
         )
-        parts[move.day]["travel"] = travel
     for stop in solution.stops:
         stay, is_last = solution.chosen["stay", stop.number], stop is solution.stops[-1]
         for day in range(stop.first, stop.leave):

@@ -73,11 +73,7 @@ def _around_its_dates(trip: Trip, any_length: bool) -> Trip:
     out, back = trip.search.legs
     least, most = trip.nights or nights_needed(trip)
     needed = nights_needed(trip)
-    stay = (
-        (least, most)
-        if needed[0] <= most and least <= needed[1]
-        else (needed[0] if most < needed[0] else needed[1],) * 2
-    )
+    stay = (needed[0],) * 2 if most < needed[0] else (needed[1],) * 2 if least > needed[1] else (least, most)
     if out.date and not out.until and stay == (least, most):
         # A window holds the whole trip, so it has to reach to the latest return.
         out = out.but(date=out.date - SHIFT, until=out.date + SHIFT + timedelta(most))

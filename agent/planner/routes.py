@@ -77,11 +77,8 @@ class Routes:
             left = self._problem.frame.count - number
             for leave in range(day + 1, max(ends) - left + 1):
                 if (left or leave in ends) and (weight := self._stopping(number - 1, city, leave - day)) < inf:
-                    yield (
-                        weight,
-                        Stop(number - 1, city, day, leave),
-                        _Position(number, city, leave, False, seen, driving, ends),
-                    )
+                    then = _Position(number, city, leave, False, seen, driving, ends)
+                    yield weight, Stop(number - 1, city, day, leave), then
             return
         for to in self._next_cities(at):
             move, now_seen = Move(number, city, to, day), seen | (1 << to if to in self._tracked else 0)

@@ -20,13 +20,9 @@ MOST_COMPARED = 10
 SHORT_ENOUGH = 200
 
 
-def _runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(set(numbers))), lambda at: at[1] - at[0]))
-    return [(run[0], run[-1]) for run in runs]
-
-
 def _ranges(numbers: Iterable[int]) -> list[str]:
-    return [f"{first}-{last}" if last > first else str(first) for first, last in _runs(numbers)]
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(set(numbers))), lambda at: at[1] - at[0]))
+    return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
 
 
 def date_ranges(days: Iterable[date]) -> str:
@@ -126,9 +122,8 @@ def _side_by_side(lows: Sequence[Low], codes: Sequence[str], end: str) -> tuple[
     found: dict[str, Low] = {}
     for low in lows:
         found.setdefault(names[getattr(low, end)], low)
-    return [f"{name} {low}" for name, low in found.items()], [
-        n for n in dict.fromkeys(names.values()) if n not in found
-    ]
+    without = [name for name in dict.fromkeys(names.values()) if name not in found]
+    return [f"{name} {low}" for name, low in found.items()], without
 
 
 def comparisons(coverage: Coverage) -> list[str]:

@@ -7,7 +7,6 @@ from math import ceil
 from agent.phrases import counted, day, length, listed
 from agent.planner.needs import ROOMS, satisfies, stay_verdicts, stems
 from agent.planner.supply import Supply
-from agent.planner.taste import parts_of
 from agent.replies.buttons import Button
 from agent.replies.cards import booking_links, row
 from agent.replies.plan_words import need_words
@@ -40,12 +39,13 @@ def _travel(travel: Travel, plan: Plan, trip: Trip, supply: Supply) -> str:
     by = travel.by
     if isinstance(by, Road):
         cars = ceil(trip.search.party.size / by.seats)
-        facts = [by.km and f"{by.km:,.0f} km", by.minutes and length(by.minutes), cars > 1 and f"{cars} cars"]
-        head, price = (
-            f"{by.mode.title()} to {travel.destination.name}",
-            _price(travel.cost, plan.currency, by.estimated),
-        )
-        return f"{head}: {', '.join([*(fact for fact in facts if isinstance(fact, str)), price])}"
+        facts = [
+            f"{by.km:,.0f} km" if by.km else "",
+            length(by.minutes) if by.minutes else "",
+            f"{cars} cars" * (cars > 1),
+        ]
+        facts.append(_price(travel.cost, plan.currency, by.estimated))
+        return f"{by.mode.title()} to {travel.destination.name}: {', '.join(filter(None, facts))}"
     journey, leg = by.journeys[0], 0 if travel.origin == trip.origin else 2 if travel.destination == trip.origin else 1
     shown, doubts = row(journey), judge(by, supply.demands, leg).unconfirmed
     stops = shown.stops if all(each.airport for each in journey.layovers) else counted(journey.stops, "stop")
@@ -54,11 +54,11 @@ def _travel(travel: Travel, plan: Plan, trip: Trip, supply: Supply) -> str:
         shown.times,
         stops,
         _price(travel.cost, plan.currency, estimated=False),
-        by.basic and "basic economy",
-        by.invented and "test fare, not real",
-        bool(doubts) and f"unconfirmed: {listed(sorted(demand.wish.words() for demand in doubts))}",
+        "basic economy" * bool(by.basic),
+        "test fare, not real" * by.invented,
+        f"unconfirmed: {listed(sorted(demand.wish.words() for demand in doubts))}" if doubts else "",
     ]
-    return f"Fly to {travel.destination.name}: {', '.join(fact for fact in facts if fact and isinstance(fact, str))}"
+    return f"Fly to {travel.destination.name}: {', '.join(filter(None, facts))}"
 
 
 def _visit(visit: Meal | Outing, each: Day, trip: Trip, currency: str) -> str:
@@ -113,22 +113,17 @@ def sections(plan: Plan, trip: Trip, supply: Supply) -> list[Section]:
 def footnotes(plan: Plan, trip: Trip, supply: Supply) -> list[str]:
     days, currency = plan.days, plan.currency
     spent = {
-        "travel": sum(parts_of(plan)["transport"].values()),
-        "stays": sum(each.night.cost for each in days if each.night),
-        "meals": sum(parts_of(plan)["food"].values()) + sum(each.allowance.amount for each in days if each.allowance),
-        "sights": sum(parts_of(plan)["sights"].values()),
+        "travel": [travel.cost for travel in plan.travels],
+        "stays": [each.night.cost for each in days if each.night],
+        "meals": [*(m.cost for each in days for m in each.meals), *(d.allowance.amount for d in days if d.allowance)],
+        "sights": [outing.cost for each in days for outing in each.outings],
     }
-    shares = [f"{name} {Money(Decimal(cost), currency)}" for name, cost in spent.items() if cost]
-    left = (
-        f", {Money(trip.budget - plan.total.amount, currency)} under budget"
-        if trip.budget and trip.budget > plan.total.amount
-        else ""
-    )
+    shares = [f"{name} {Money(sum(costs, Decimal()), currency)}" for name, costs in spent.items() if any(costs)]
+    spare = (trip.budget or 0) - plan.total.amount
+    left = f", {Money(spare, currency)} under budget" if spare > 0 else ""
     listings = [*(each.night.stay for each in days if each.night), *(v.listing for each in days for v in each.visits)]
     roads = [travel.by for travel in plan.travels if isinstance(travel.by, Road)]
-    guessed = (
-        any(each.estimated for each in listings) or any(r.estimated for r in roads) or any(d.allowance for d in days)
-    )
+    guessed = any([*(e.estimated for e in listings), *(r.estimated for r in roads), *(d.allowance for d in days)])
     fares = [travel.by.source for travel in plan.travels if not isinstance(travel.by, Road)]
     credits = dict.fromkeys(each.credit for each in listings if each.credit)
     hungry = not trip.travel_only and any(len(each.meals) < 3 and not each.allowance for each in days)

@@ -2,16 +2,16 @@
 
 from datetime import date
 
-from agent.phrases import counted, day, listed, nights_words
+from agent.phrases import counted, listed, nights_words
 from agent.planner.frame import nights_needed
 from agent.planner.needs import ROOMS, Need, transport_words
 from agent.planner.outcome import Outcome
 from agent.planner.supply import Supply
-from agent.replies.summary import CABINS, ends_words, filter_words, month_words, party_words
+from agent.replies.summary import date_words, ends_words, party_words, with_wishes
 from agent.shopping.demands import Demand
 from agent.travel.guide import City
 from agent.travel.money import Money
-from agent.travel.plan import Trip
+from agent.travel.plan import Plan, Trip
 from agent.travel.profile import Profile
 
 PART_NAMES = {"hotel": "stay", "food": "meals", "transport": "way to travel", "destination": "cities"}
@@ -23,21 +23,6 @@ def _places(trip: Trip) -> str:
         cities = f"{counted(trip.city_count, 'city', 'cities')} in " if trip.count or trip.nights else ""
         return f"{cities}{trip.region.name}" + (f" with {listed(names)}" if names else "")
     return (", then ".join(names) if trip.ordered else listed(names)) if names else ""
-
-
-def _dates(trip: Trip, today: date) -> list[str]:
-    out, back = trip.search.legs
-    first, last = (
-        month_words(leg, today)
-        or (
-            leg.date
-            and (f"between {day(leg.date, today)} and {day(leg.until, today)}" if leg.until else day(leg.date, today))
-        )
-        for leg in (out, back)
-    )
-    if first and last and not (out.until or back.until):
-        return [f"{first} to {last}"]
-    return [first or "", f"back {last}" if last else nights_words(*out.stay) if out.stay else ""]
 
 
 def need_words(need: Need, trip: Trip, currency: str) -> str:
@@ -66,9 +51,7 @@ def need_words(need: Need, trip: Trip, currency: str) -> str:
 
 
 def trip_words(trip: Trip, profile: Profile, today: date, *, discreet: bool) -> str:
-    """`discreet` leaves out what only the profile says, for where others can read it."""
     search, currency = trip.search, profile.currency_for(trip.search)
-    profile = Profile() if discreet else profile
     kinds = [
         *map(Need, ("budget", "room_type", "stars", "transport")),
         *(Need("house_rules", rule) for rule in trip.rules),
@@ -78,25 +61,25 @@ def trip_words(trip: Trip, profile: Profile, today: date, *, discreet: bool) -> 
     parts = [
         ends_words("A trip", trip.origin.name if trip.origin else "", "to", _places(trip)),
         f"{nights_words(*trip.nights_each)} each" if trip.nights_each else "",
-        *_dates(trip, today),
+        *date_words(search, today),
         *party_words(search.party),
         *(need_words(need, trip, currency) for need in kinds),
         *(f"not {name}" for name in trip.skipped),
-        CABINS[profile.cabin_for(search)] * (profile.cabin_for(search) != "economy"),
-        *filter_words(search.filters.without("max_price", "sort"), currency),
-        *(
-            f"{way} {listed(own)}"
-            for way, leg in zip(("outbound", "return"), search.legs, strict=True)
-            if (own := filter_words(leg.filters, currency))
-        ),
         {"price": "the cheapest way", "duration": "the fastest way"}.get(search.filters.sort or "", ""),
     ]
-    standing = filter_words(profile.standing(search, 0).without("sort"), profile.currency)
-    return ", ".join(filter(None, parts)) + (f" (your profile: {', '.join(standing)})" if standing else "")
+    flights = search.but(filters=search.filters.without("max_price", "sort"))
+    hidden = ("sort", *["max_price"] * (trip.budget is not None))
+    return with_wishes(parts, flights, profile.but(filters=profile.filters.without(*hidden)), discreet=discreet)
 
 
 def nothing_else(part: str, cheaper: bool) -> str:
     return f"I found no {'cheaper' if cheaper else 'other'} {PART_NAMES.get(part, part)} to fit your wishes."
+
+
+def difference(plan: Plan, before: Plan | None) -> str | None:
+    if not before or before.currency != plan.currency or not (more := plan.total.amount - before.total.amount):
+        return None
+    return f"This costs {Money(abs(more), plan.currency)} {'more' if more > 0 else 'less'} than before."
 
 
 def about_the_search(outcome: Outcome, supply: Supply) -> list[str]:

@@ -7,6 +7,7 @@ LINES = {
     "thanks": ("You're welcome.", "Any time.", "Glad to help."),
     "bye": ("Safe travels!", "Bye for now.", "Have a good trip!"),
     "ok": ("All right.", "OK. I'm here when you need me.", "Sure thing."),
+    "no": ('All right. Tell me what to change, or say "undo".',),
     "help": (
         "I'm Farebird, a travel agent. I can:\n"
         f'- find flights: {EXAMPLE}, then "under $600", "no United", "details of the second", "undo"\n'

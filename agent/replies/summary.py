@@ -40,40 +40,36 @@ def ends_words(noun: str, origin: str, joint: str, destination: str) -> str:
     return f"{noun} from {origin}" if origin else f"{noun} to {destination}" if destination else noun
 
 
-def _ends(leg: Leg, anywhere: bool = False) -> str:
+def route_words(leg: Leg, joint: str = "->", *, anywhere: bool = False) -> str:
     destination = "anywhere" if anywhere else airport_words(leg.destinations)
-    return ends_words("Flights", airport_words(leg.origins), "->", destination)
-
-
-def month_words(leg: Leg, today: date) -> str | None:
-    """For a window that is one whole month."""
-    first, last = leg.date, leg.until
-    if first and last and first == last.replace(day=1) and (last + timedelta(1)).day == 1:
-        return f"in {first:%B}" + f" {first.year}" * (day(last, today) != day(last))
-    return None
+    return ends_words("Flights", airport_words(leg.origins), joint, destination)
 
 
 def _when(leg: Leg, today: date) -> str:
-    if not leg.date:
-        return ""
-    if not leg.until:
-        return day(leg.date, today)
+    first, last = leg.date, leg.until
+    if not (first and last):
+        return day(first, today) if first else ""
     days = listed((day_name[weekday] for weekday in leg.weekdays), "or") if leg.weekdays else "day"
-    return f"any {days} {month_words(leg, today) or f'from {day(leg.date)} until {day(leg.until, today)}'}"
+    if first == last.replace(day=1) and (last + timedelta(1)).day == 1:
+        return f"any {days} in {first:%B}" + f" {first.year}" * (day(last, today) != day(last))
+    return f"any {days} from {day(first)} until {day(last, today)}"
+
+
+def date_words(search: Search, today: date) -> list[str]:
+    """Of a trip that is one way or there and back."""
+    first, back = search.legs[0], search.legs[-1]
+    if len(search.legs) == 1 or not back.date:
+        return [_when(first, today), nights_words(*search.open_stay) if search.open_stay else ""]
+    if first.date and not (first.until or back.until):
+        return [f"{_when(first, today)} to {_when(back, today)}"]
+    return [_when(first, today), f"back {_when(back, today)}"]
 
 
 def _itinerary(search: Search, today: date) -> list[str]:
-    first, back = search.legs[0], search.legs[-1]
     if not search.is_simple:
-        return ["; ".join(f"{_ends(leg)} {_when(leg, today)}".strip() for leg in search.legs)]
-    ends, leaving = _ends(first, search.anywhere), _when(first, today)
-    if search.open_stay:
-        return [ends, leaving, nights_words(*search.open_stay)]
-    if len(search.legs) == 1 or not back.date:
-        return [ends, leaving, "round trip" * (len(search.legs) > 1)]
-    if first.date and not (first.until or back.until):
-        return [ends, f"{leaving} to {_when(back, today)}"]
-    return [ends, leaving, f"back {_when(back, today)}"]
+        return ["; ".join(f"{route_words(leg)} {_when(leg, today)}".strip() for leg in search.legs)]
+    is_open = not (len(search.legs) == 1 or search.legs[1].date or search.open_stay)
+    return [route_words(search.legs[0], anywhere=search.anywhere), *date_words(search, today), "round trip" * is_open]
 
 
 def party_words(party: Party) -> list[str]:
@@ -91,14 +87,12 @@ def leg_name(search: Search, index: int) -> str:
     return "outbound" if search.returns and len(search.legs) == 2 else f"leg {index + 1}"
 
 
-def search_words(search: Search, profile: Profile, today: date, discreet: bool = False) -> str:
+def with_wishes(parts: Sequence[str], search: Search, profile: Profile, *, discreet: bool) -> str:
     """`discreet` leaves out what only the profile says, for where others can read it."""
     currency, legs = profile.currency_for(search), range(len(search.legs))
     profile = Profile() if discreet else profile
     cabin = profile.cabin_for(search)
-    parts = [*_itinerary(search, today), *party_words(search.party)]
-    parts += [CABINS[cabin] * bool(search.cabin or cabin != "economy"), *filter_words(search.filters, currency)]
-    parts += [f"prices in {currency}"] * bool(search.filters.currency and search.filters.max_price is None)
+    parts = [*parts, CABINS[cabin] * bool(search.cabin or cabin != "economy"), *filter_words(search.filters, currency)]
     for index in legs:
         own = filter_words(search.legs[index].filters, currency)
         parts += own if len(legs) == 1 or not own else [f"{leg_name(search, index)} {listed(own)}"]
@@ -106,6 +100,12 @@ def search_words(search: Search, profile: Profile, today: date, discreet: bool =
         word for leg in legs for word in filter_words(profile.standing(search, leg), profile.currency)
     )
     return ", ".join(filter(None, parts)) + (f" (your profile: {', '.join(standing)})" if standing else "")
+
+
+def search_words(search: Search, profile: Profile, today: date, discreet: bool = False) -> str:
+    unseen = search.filters.currency if search.filters.max_price is None else None
+    parts = [*_itinerary(search, today), *party_words(search.party), f"prices in {unseen}" if unseen else ""]
+    return with_wishes(parts, search, profile, discreet=discreet)
 
 
 def question(missing: Sequence[str], reworded: dict[str, str]) -> str:

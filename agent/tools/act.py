@@ -111,7 +111,7 @@ def act(turn: Turn, account: Account, source: FareSource, guide: Guide) -> Answe
     price_changed_watch(turn, account.watches, source)
     if plans.act(turn, about_plan, source, guide):
         steering.write(turn)
-        conversation = turn.before.but(choices=())
+        conversation = turn.before.but(choices=(), shown=(), described=None)
     else:
         conversation = _about_flights(turn, account, source)
         conversation = conversation.but(wording=worded(turn, said))

@@ -37,7 +37,7 @@ def add_to_calendar(turn: Turn, shown: Sequence[Offer], calls: Sequence[Call]) -
     turn.ran("show_flight")
     if not shown:
         turn.say("There is no flight to put in a calendar yet. Where would you like to fly?")
-    elif not (number := _number(turn, shown, calls)) or number > len(shown):
+    elif not (number := _number(turn, shown, calls)):
         turn.awaiting = "calendar"
         turn.say(f"Which flight, from 1 to {len(shown)}?")
         turn.reply.buttons.append([Button(str(n), f"Calendar Pick {n}") for n in range(1, len(shown) + 1)][-5:])

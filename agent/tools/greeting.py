@@ -13,7 +13,7 @@ MOST_HOME_AIRPORTS = 6
 
 def greet(turn: Turn, started: bool) -> None:
     """Opens a user's first reply on a chat platform, and the reply to /start. A trip needs no examples."""
-    if turn.on_home_page or turn.errand or not (started or (turn.address and not turn.before.turns)):
+    if turn.on_home_page or turn.errand or not (started or turn.is_first):
         return
     reply, needs_home = turn.reply, not (turn.profile.home or turn.in_group or turn.awaiting)
     reply.opening = [note for note in reply.opening if note not in LINES["hello"]]

@@ -1,6 +1,7 @@
 """When a whole trip starts and ends, and how long it stays in each city."""
 
 import re
+from calendar import SUNDAY
 from collections.abc import Sequence, Set
 from dataclasses import replace
 from datetime import timedelta
@@ -11,6 +12,7 @@ from agent.tools.legs import lay_out
 from agent.tools.plan_places import city_named
 from agent.tools.trip import DATES
 from agent.tools.turn import Turn
+from agent.tools.weekends import with_days
 from agent.travel.guide import City
 from agent.travel.plan import MAX_NIGHTS, Plan, Range, Trip
 from agent.travel.search import Search
@@ -96,7 +98,8 @@ def as_first_and_last(search: Search, verbs: Set[str], is_timed: bool) -> Search
     is_bounded = "Until" in verbs or (length <= LONGEST_WEEKEND and "Flex" not in verbs)
     if is_bounded and (out.stay[0] >= length.days if out.stay else not is_timed) and not out.weekdays:
         if "Until" not in verbs and out.stay:
-            return search
+            # A weekend away does not start on its Sunday.
+            return search.with_leg(0, until=None) if out.stay == (2, 2) and out.until.weekday() == SUNDAY else search
         return search.but(legs=(out.but(until=None, stay=None), back.but(date=out.until)))
     return search
 
@@ -138,7 +141,7 @@ def edit_plan_dates(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas,
         # A trip that starts on another day is as long as it was.
         search = search.with_leg(0, stay=nights)
     search = edit_dates(turn, *lay_out(turn, search, list(calls)))
-    search = as_first_and_last(search, verbs, "return" not in trip.missing)
+    search = with_days(as_first_and_last(search, verbs, "return" not in trip.missing), calls)
     trip = trip.but(search=_counted_back(search, trip.search))
     if plan and trip.nights != nights and nights:
         # The cities' shares were of a trip of another length.

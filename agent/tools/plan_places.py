@@ -129,11 +129,8 @@ def edit_places(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas, pla
             turn.refuse(f'I don\'t know "{call.typed}". Try a nearby city.' if call.mention else "I missed the place.")
         elif _is_origin(call, trip, old, not city):
             trip = trip.but(origin=city or trip.origin)
-            turn.say(
-                None
-                if city or trip.origin != start.origin
-                else f"Which city in {call.typed.title()} do you start from?"
-            )
+            if not city and trip.origin == start.origin:
+                turn.say(f"Which city in {call.typed.title()} do you start from?")
         elif city:
             if call.verb != "Visit" and not (replaced or old or "Also" in call.prefixes or verbs[0] == "Then"):
                 trip = trip.but(destinations=(), region=None, count=None if trip.region else trip.count, skipped=())
@@ -144,7 +141,8 @@ def edit_places(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas, pla
         elif region:
             trip, replaced = _in_region(trip, region, atlas, not replaced), True
     counts = [int(call.word) for call in calls if call.verb == "Cities" and int(call.word)]
-    if counts or (replaced and trip.count and not trip.region and len(trip.destinations) == 1):
+    is_half_read = turn.refused and start.destinations and not replaced
+    if (counts and not is_half_read) or (replaced and trip.count and not trip.region and len(trip.destinations) == 1):
         trip = _counted(turn, trip, (counts or [trip.count or 1])[-1], atlas)
     if {"Then", "Order"} & set(verbs):
         trip = trip.but(ordered="Order" not in verbs)

@@ -54,11 +54,14 @@ def claim(turn: Turn) -> list[Call]:
     by_road = any((call.verb, call.word == "fly") in (("Go", False), ("Avoid", True)) for call in turn.calls)
     starts = verbs & set(STARTS) or by_road or (verbs == {"Avoid"} and not turn.before.wording.names_flights)
     is_aside = turn.before.focus in ("watch", "offer") or turn.before.awaiting == "erase" or "Reset" in verbs
+    is_aside |= bool(turn.before.shown) and verbs <= {"Show", "Pick", "More", "Calendar"}
     if not verbs & set(WATCHING) and (starts or (turn.planning and (verbs & set(OWN) or not is_aside))):
         return _take(turn)
     if turn.before.focus == "plan" and verbs & {"Watch", "Judge"} and turn.planning and turn.planning.plan:
         turn.search = to_search(turn.planning.trip, turn.planning.plan) or turn.search
-    turn.calls = [FOR_FLIGHTS.get(c.verb, c) for c in turn.calls if c.verb not in OWN or c.verb in FOR_FLIGHTS]
+    calls = [FOR_FLIGHTS.get(c.verb, c) for c in turn.calls if c.verb not in OWN or c.verb in FOR_FLIGHTS]
+    # "We'd rather fly", and nothing else.
+    turn.calls = calls or [Call("Find")] * bool(turn.calls)
     return []
 
 
@@ -108,6 +111,7 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
         for part in (*cheaper, *parts_named(calls, "Replace")):
             if earlier and part in parts_of(plan) and parts_of(plan)[part] == parts_of(earlier)[part]:
                 turn.say(plan_words.nothing_else(part, part in cheaper))
+        turn.say(plan_words.difference(plan, earlier if turn.planning and turn.planning.plan else None))
         turn.reply.closing += plan_words.about_the_search(outcome, supply)
         return Planning(trip=trip, plan=plan)
     turn.reply.closing += plan_words.no_plan(trip, outcome, supply, has_refused=bool(trip.fixed or planning.declined))
@@ -173,7 +177,7 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
     else:
         supply = Supply(trip, turn.profile, source, guide, turn.now)
         planning = planning if planning.plan else _solve(turn, planning, calls, supply)
-        if planning.plan:
+        if planning.plan and not (turn.refused and planning == before):
             _show(turn, trip, planning.plan, supply)
     if "Calendar" in verbs:
         _calendar(turn, planning.plan)

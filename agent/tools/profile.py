@@ -94,8 +94,8 @@ def edit_profile(turn: Turn) -> None:
 
     if turn.take("Profile"):
         turn.ran("show_profile", profile_words(turn.profile), tip(turn.profile))
-        turn.reply.buttons += profile_buttons(turn.profile)
+        turn.reply.buttons += [] if turn.on_home_page else profile_buttons(turn.profile)
     elif turn.profile != before or "remember" in turn.tools:
         turn.say(f"{'Noted' if 'remember' in turn.tools else 'Forgotten'}. {profile_words(turn.profile)}")
-        if not (turn.search or turn.planning or turn.calls or turn.on_home_page) and turn.before.turns:
+        if not (turn.search or turn.planning or turn.calls or turn.on_home_page or turn.is_first):
             turn.say("Where would you like to fly?")

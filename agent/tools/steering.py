@@ -87,13 +87,7 @@ def answer(turn: Turn) -> None:
         turn.refuse(f"There is no option {number}.")
         turn.choices = list(choices)
     if (words := turn.take("Yes", "No")) and not turn.calls and not turn.tools:
-        objects = words[0].verb == "No" and turn.search
-        turn.ran(
-            "write",
-            'All right. Tell me what to change, or say "undo".'
-            if objects
-            else small_talk.line("ok", turn.before.turns),
-        )
+        turn.ran("write", small_talk.line("no" if words[0].verb == "No" and turn.search else "ok", turn.before.turns))
 
 
 def write(turn: Turn) -> None:

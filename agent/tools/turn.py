@@ -59,6 +59,11 @@ class Turn:
         return self.address is not None and self.address.surface == "home"
 
     @property
+    def is_first(self) -> bool:
+        """Whether this is someone's first message on a chat platform."""
+        return self.address is not None and not self.before.turns
+
+    @property
     def today(self) -> date:
         return self.now.date()
 

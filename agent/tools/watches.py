@@ -100,7 +100,7 @@ def _apply(turn: Turn, verb: str, watch: Watch, changes: list[Call], alone: bool
         return
     turn.watches = tuple(changed if w.id == watch.id else w for w in turn.watches if w.id != watch.id or verb != "Stop")
     turn.say(f"{'Unchanged' if verb == 'Change' and changed == watch else DONE[verb]}: {_name(turn, changed)}.")
-    turn.reply.buttons += [list(buttons(changed))] * (alone and verb != "Stop")
+    turn.reply.buttons += [list(buttons(changed))] * (alone and verb != "Stop" and not turn.on_home_page)
 
 
 def _show_flights(turn: Turn) -> None:

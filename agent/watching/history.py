@@ -6,13 +6,14 @@ from hashlib import blake2b
 
 from agent.phrases import day
 from agent.replies.attachments import PriceChart
+from agent.replies.summary import route_words
 from agent.travel.money import Money
 from agent.travel.profile import Profile
 from agent.travel.search import Search
 from agent.travel.watch import Price, Watch
 
 MOST_POINTS = 120
-MOST_CODES = 3
+MOST_LETTERS = 45
 # None of these changes which fare is the lowest.
 _BESIDE_THE_POINT = ("sort", "currency", "max_price")
 
@@ -46,13 +47,10 @@ def history_of(watch: Watch, profile: Profile, demo: bool, prices: Callable[[str
 
 def _title(search: Search) -> str:
     first = search.legs[0]
-    origins, destinations = (
-        "/".join(codes[:MOST_CODES]) + "..." * (len(codes) > MOST_CODES)
-        for codes in (first.origins, first.destinations)
-    )
+    route = route_words(first, "to", anywhere=search.anywhere)
     when = f", {'from ' * bool(first.until)}{day(first.date)}" if first.date else ""
     shape = ", round trip" if search.is_round_trip else " and on" * (len(search.legs) > 1)
-    return f"{origins} to {destinations or 'anywhere'}{when}{shape}"
+    return route[:MOST_LETTERS] + "..." * (len(route) > MOST_LETTERS) + when + shape
 
 
 def chart_of(

@@ -27,7 +27,8 @@ def threshold_words(threshold: Threshold) -> str:
 
 def trip_words(watch: Watch, profile: Profile, today: date) -> str:
     """With none of the profile's wishes, as a group may read it."""
-    return search_words(watch.search, Profile(filters=Filters(currency=profile.filters.currency)), today)
+    search = watch.search.but(filters=watch.search.filters.without("sort"))
+    return search_words(search, Profile(filters=Filters(currency=profile.filters.currency)), today)
 
 
 def watch_words(watch: Watch, profile: Profile, today: date) -> str:

@@ -1,6 +1,6 @@
 """A trip told over several messages, in whatever calls they come to."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from threading import Barrier
 
 import pytest
@@ -83,6 +83,35 @@ def test_watching_a_plan_watches_its_flights(chat, cities):
     (watch,) = tell(chat, "tell me if it drops | Watch")["watches"]
     assert [leg["date"] for leg in watch["search"]["legs"]] == [day["date"] for day in days if day["travel"]]
     assert (watch["search"]["legs"][-1]["to"], watch["search"]["adults"]) == (["BOS"], 2)
+    for number in (1, 2):
+        assert chat.say(f"details of {number}", f"Show {number}")["offers"][0]["number"] == number
+
+
+def test_a_weekend_away_starts_on_its_saturday(chat):
+    reply = tell(chat, "plan a weekend in chicago | Plan Stay a weekend To chicago", "next weekend | On next weekend")
+    assert summary(reply) == "A trip to Chicago, Sat 13 Mar, 2 nights, 1 adult"
+
+
+def test_a_weekend_in_a_month_starts_on_a_friday_or_a_saturday(chat):
+    reply = tell(chat, "plan a weekend boston to miami in june | Plan Stay a weekend From boston To miami On june")
+    assert "any Friday or Saturday in June, 2 nights" in summary(reply)
+    assert date.fromisoformat(reply["plan"]["days"][0]["date"]).weekday() in (4, 5)
+
+
+def test_an_unknown_region_leaves_the_plan_as_it_is(chat):
+    plan = tell(chat, "plan boston to rome may 4-9 | Plan From boston To rome On may 4 Back 9")["plan"]
+    reply = tell(chat, "2 cities in xanadu | Cities 2 To xanadu")
+    assert (reply["plan"], chat.answer.reply.sections) == (plan, [])
+
+
+def test_a_wish_to_fly_is_answered_in_a_search(chat):
+    assert tell(chat, "boston to miami | From boston To miami", "we'd rather fly | Go fly")["asking"] == ["date"]
+
+
+def test_an_edit_says_what_it_saves(chat):
+    before = tell(chat, "plan boston to rome may 4-9 | Plan From boston To rome On may 4 Back 9")["plan"]["total"]
+    reply = tell(chat, "cheaper hotel | Cheaper hotel")
+    assert reply["text"].startswith(f"This costs ${before - reply['plan']['total']:,.0f} less than before.")
 
 
 def test_no_driving_outlasts_the_search(chat):
