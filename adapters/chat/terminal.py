@@ -5,14 +5,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import chain, repeat
 from pathlib import Path
 from tempfile import mkdtemp
 
 from prompt_toolkit import PromptSession
-from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.padding import Padding
 from rich.style import Style
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from agent.agent import Agent
@@ -23,34 +24,38 @@ from agent.replies.reply import Reply
 from agent.replies.small_talk import EXAMPLE
 
 LEAVING = ("quit", "exit", "/quit", "/exit")
+HEADINGS = ("#", "Fare", "Airline", "Day", "Flight", "Time", "Stops")
+FOLDED = ("Airline", "Stops")
 
 log = logging.getLogger(__name__)
 
 
-def _table(cards: list[Card]) -> Table:
-    table = Table(
-        "#",
-        "Fare",
-        "Airline",
-        "Day",
-        "Flight",
-        "Time",
-        "Stops",
-        box=box.SIMPLE_HEAD,
-        padding=(0, 1, 0, 0),
-        show_edge=False,
-    )
-    for column in (0, 1, 3, 4, 5):
-        table.columns[column].no_wrap = True
+def _indented(line: str, columns: int, style: str = "") -> Padding:
+    """Where it is folded, too."""
+    return Padding(Text(line, style), (0, 0, 0, columns), expand=False)
+
+
+def _cells(card: Card) -> list[tuple[str, ...]]:
+    heads = chain([(str(card.number), str(card.offer.price))], repeat(("", "")))
+    return [(*next(heads), row.airlines, row.day, row.times, row.duration, row.stops) for row in card.rows]
+
+
+def _listing(cards: list[Card]) -> Iterator[RenderableType]:
+    """A table for each card, all with the same columns, as a cell cannot run across them to hold its marks."""
+    widths = [max(map(len, column)) for column in zip(HEADINGS, *chain(*map(_cells, cards)), strict=True)]
+
+    def table(rows: list[tuple[str, ...]], style: str = "", fare: Style | str = "") -> Table:
+        columns = (Column(no_wrap=name not in FOLDED, style=fare if name == "Fare" else "") for name in HEADINGS)
+        grid = Table.grid(*columns, padding=(0, 2, 0, 0))
+        for row in rows:
+            grid.add_row(*map(Text, map(str.ljust, row, widths)), style=style)
+        return grid
+
+    yield table([HEADINGS], "bold")
     for card in cards:
-        price = Text(str(card.offer.price), Style(bold=True, color="green", link=card.links[0]))
-        for at, row in enumerate(card.rows):
-            head = (Text(str(card.number)), price) if at == 0 else (Text(), Text())
-            stops = Text(row.stops)
-            if card.marks and at == len(card.rows) - 1:
-                stops.append("\n" + "; ".join(card.marks), "cyan")
-            table.add_row(*head, *map(Text, (row.airlines, row.day, row.times, row.duration)), stops)
-    return table
+        yield table(_cells(card), fare=Style(bold=True, color="green", link=card.links[0]))
+        if card.marks:
+            yield _indented("; ".join(card.marks), widths[0] + widths[1] + 4, "cyan")
 
 
 def _save(file: File) -> Path:
@@ -65,9 +70,9 @@ def draw(console: Console, reply: Reply) -> None:
     lines = [*map(Text, reply.opening), *([Text(reply.summary, "bold")] if reply.summary else [])]
     console.print(Text.assemble(("bot> ", "bold magenta"), Text("\n").join(lines)))
     if reply.cards:
-        console.print(_table(reply.cards))
+        console.print(*_listing(reply.cards))
     for section in reply.sections:
-        console.print(Text(section.title, "bold"), *(Text(f"  {line}") for line in section.lines), sep="\n")
+        console.print(Text(section.title, "bold"), *(_indented(line, 2) for line in section.lines))
     for line, style in (*((line, "") for line in reply.closing), *((hint, "dim") for hint in reply.hints)):
         # A link that is folded to the window's width no longer opens.
         console.print(Text(line, style), soft_wrap="://" in line)
