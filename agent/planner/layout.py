@@ -93,11 +93,8 @@ def _laid_out(problem: Problem, solution: Solution, budget: int | None) -> Plan:
                     meals.append(Meal(slot=slot, city=city, listing=listing, cost=cost))
                 else:
                     outings.append(Outing(slot=slot, city=city, listing=listing, cost=cost))
-        days.append(
-            Day(date=date.fromordinal(day), city=problem.city(here), meals=tuple(meals), outings=tuple(outings)).but(
-                **parts[day]
-            )
-        )
+        visited = {"meals": tuple(meals), "outings": tuple(outings)}
+        days.append(Day(date=date.fromordinal(day), city=problem.city(here)).but(**visited, **parts[day]))
     return Plan(days=tuple(days), currency=currency)
 
 

@@ -131,9 +131,8 @@ class Problem:
                 way = Way(road, road.mode, leaves, min(leaves + minutes, LAST_ARRIVAL))
                 # Hours on the road wear more the longer the day.
                 hours = minutes / 60 + max(0, minutes / 60 - 8) * 3
-                options.append(
-                    self._way(origin, destination, way, cents(price) * ceil(self._seats / road.seats), hours)
-                )
+                cost = cents(price) * ceil(self._seats / road.seats)
+                options.append(self._way(origin, destination, way, cost, hours))
         return options
 
     def flight_for(self, move: Move) -> tuple[City, City, date, int]:
@@ -252,6 +251,5 @@ class Problem:
         regret = self.taste.stopping(city, stop.city, stop.nights, self._even or (least + most) / 2)
         days = stop.nights + (stop.number == self.frame.count - 1)
         met = frozenset([Need("destination", city)] if city in self._named else [])
-        return Option(
-            stop, self.allowance(stop.city) * days, regret + len(broken) * BREACH * self.taste.hour, broken, met
-        )
+        regret += len(broken) * BREACH * self.taste.hour
+        return Option(stop, self.allowance(stop.city) * days, regret, broken, met)

@@ -43,9 +43,8 @@ def menus(options: Sequence[Option], least: int, held: Needs, care: float) -> li
     for option in ranked[:certain]:
         start = with_one(start, option)
     best = {(certain, start.meets): start}
-    for at, option in enumerate(
-        [*ranked[certain:least], *(each for met, each in specialists.items() if met != NOTHING)]
-    ):
+    extras = [each for met, each in specialists.items() if met != NOTHING]
+    for at, option in enumerate([*ranked[certain:least], *extras]):
         meets, weight = option.meets & held, option.weight(care)
         for (size, met), menu in list(best.items()):
             rival = best.get(key := (size + 1, met | meets))

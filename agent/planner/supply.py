@@ -98,10 +98,9 @@ class Supply:
         if night and not stays:
             stays = [Stay(name=UNLISTED_STAY, price=night, sleeps=1, estimated=flat.estimated)]
         restaurants = self._ask(guide.restaurants, visit)
+        for_two = None if any(stay.price for stay in stays) else night and replace(night, amount=night.amount * 2)
         return Listings(
-            self._priced(
-                stays, None if any(s.price for s in stays) else night and replace(night, amount=night.amount * 2)
-            ),
+            self._priced(stays, for_two),
             self._priced(restaurants, meals and Money(round(meals.amount / Decimal(3), 2), self.currency)),
             self._priced(self._ask(guide.sights, visit), guess=False),
             None if restaurants else meals,

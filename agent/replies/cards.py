@@ -51,9 +51,8 @@ def _carrier(segment: Segment) -> str:
 
 def _times(flight: Journey | Segment) -> str:
     days = (flight.arrives.date() - flight.departs.date()).days
-    return f"{flight.origin} {flight.departs:%H:%M} - {flight.destination} {flight.arrives:%H:%M}" + (
-        f"{days:+}" if days else ""
-    )
+    later = f"{days:+}" if days else ""
+    return f"{flight.origin} {flight.departs:%H:%M} - {flight.destination} {flight.arrives:%H:%M}{later}"
 
 
 def row(journey: Journey) -> Row:
@@ -77,8 +76,8 @@ def book_buttons(links: Sequence[str]) -> tuple[Button, ...]:
     return tuple(Button(f"Book leg {leg}" if len(links) > 1 else "Book", url=url) for leg, url in enumerate(links, 1))
 
 
-def book_hints(links: Sequence[str]) -> list[str]:
-    return [f"{button.label} on the seller's site: {button.url}" for button in book_buttons(links)]
+def book_hints(links: Sequence[str], flight: str = "") -> list[str]:
+    return [f"{flight}{button.label} on the seller's site: {button.url}" for button in book_buttons(links)]
 
 
 def _provenance(offer: Offer, now: datetime | None) -> str:

@@ -24,10 +24,8 @@ def plan_events(plan: Plan) -> Iterator[Event]:
             else:
                 yield Event(f"{travel.mode.title()} {route}", each.date, each.date + DAY, travel.origin.name)
         if visits := each.visits:
-            lines = (f"{v.slot.title()}: {v.listing.name}, {v.city.name}" for v in visits)
-            yield Event(
-                f"Day in {visits[-1].city.name}", each.date, each.date + DAY, visits[-1].city.name, "\n".join(lines)
-            )
+            lines, city = (f"{v.slot.title()}: {v.listing.name}, {v.city.name}" for v in visits), visits[-1].city
+            yield Event(f"Day in {city.name}", each.date, each.date + DAY, city.name, "\n".join(lines))
     for (city, night), run in groupby(plan.days, lambda each: (each.city, each.night)):
         if night and (days := list(run)):
             yield Event(f"Stay: {night.stay.name}", days[0].date, days[-1].date + DAY, city.name, NOT_BOOKED)

@@ -30,10 +30,8 @@ def _parts(profile: Profile) -> dict[str, str]:
     }
     left = profile.filters.given()
     for topic, keys in TOPICS.items():
-        if wishes := filter_words(
-            Filters().but(**{key: left.pop(key) for key in keys if key in left}), profile.currency
-        ):
-            parts[topic] = ", ".join(wishes)
+        own = Filters().but(**{key: left.pop(key) for key in keys if key in left})
+        parts[topic] = parts.get(topic) or ", ".join(filter_words(own, profile.currency))
     return {topic: words for topic, words in parts.items() if words}
 
 

@@ -45,7 +45,6 @@ def add_to_calendar(turn: Turn, shown: Sequence[Offer], calls: Sequence[Call]) -
         offer = shown[number - 1]
         first = offer.journeys[0]
         events = _events(offer, f"Found by Farebird at {offer.price}. This is not a booking.")
-        turn.reply.files.append(
-            calendar_file(f"{first.origin}-{first.destination}-{first.departs:%Y-%m-%d}", events, turn.now)
-        )
+        name = f"{first.origin}-{first.destination}-{first.departs:%Y-%m-%d}"
+        turn.reply.files.append(calendar_file(name, events, turn.now))
         turn.say(f"Here is flight {number} for your calendar. It isn't booked yet.")

@@ -51,10 +51,8 @@ def judge_price(turn: Turn, listing: Listing) -> None:
     turn.reply.closing.append(_by_range(price, *typical) if typical else f"The lowest fare is {price}.")
     if len({each.seen.astimezone(turn.now.tzinfo).date() for each in history}) >= ENOUGH_DAYS:
         turn.reply.closing.append(_by_history(turn, price, history))
-        points = [*history, Price(turn.now, price)]
-        turn.reply.pictures.append(
-            chart_of(listing.search, points, price.currency, turn.now.tzinfo or UTC, None, typical)
-        )
+        points, zone = [*history, Price(turn.now, price)], turn.now.tzinfo or UTC
+        turn.reply.pictures.append(chart_of(listing.search, points, price.currency, zone, None, typical))
         return
     if not typical:
         turn.reply.closing.append("I have too little on this route to say whether that is good.")

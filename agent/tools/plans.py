@@ -12,6 +12,7 @@ from agent.replies import plan_days, plan_words
 from agent.replies.buttons import Button
 from agent.replies.ics import calendar_file
 from agent.replies.plan_calendar import plan_events
+from agent.replies.reply import Reply
 from agent.replies.summary import question
 from agent.tools import trip as searching
 from agent.tools.plan_places import goes_there
@@ -83,9 +84,7 @@ def _answered(turn: Turn, planning: Planning, calls: Sequence[Call]) -> Planning
 def _calendar(turn: Turn, plan: Plan | None) -> None:
     if plan:
         turn.reply.files.append(calendar_file(f"trip-{plan.days[0].date}", plan_events(plan), turn.now))
-    turn.say(
-        "Here is the trip for your calendar. Nothing is booked yet." if plan else "There is no plan to export yet."
-    )
+    turn.say("Here is the trip for your calendar. Nothing is booked yet." if plan else "There is no plan to export.")
 
 
 def _is_only_richer(before: Trip, after: Trip) -> bool:
@@ -123,20 +122,18 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
     return planning.but(plan=None, repairs=tuple(outcome.repairs))
 
 
-def _show(turn: Turn, trip: Trip, plan: Plan, supply: Supply) -> None:
-    turn.reply.sections += plan_days.sections(plan, trip, supply)
-    turn.reply.closing[:0] = plan_days.footnotes(plan, trip, supply)
+def _show(reply: Reply, trip: Trip, plan: Plan, supply: Supply) -> None:
+    reply.sections += plan_days.sections(plan, trip, supply)
+    reply.closing[:0] = plan_days.footnotes(plan, trip, supply)
     if trip.travel_only:
-        turn.reply.buttons.append([Button("Add stays, meals and sights", "Plan"), Button("Calendar", "Calendar")])
-        turn.reply.hints.append('Say "plan it all" to add stays, meals and sights, or "calendar" for an .ics file.')
-        return
-    turn.reply.buttons.append([Button("Cheaper stay", "Cheaper hotel"), Button("Another stay", "Replace hotel")])
-    turn.reply.buttons.append(
-        [*[Button("Cheapest plan", "Sort price")] * (not trip.wants_cheapest), Button("Calendar", "Calendar")]
-    )
-    turn.reply.hints.append(
-        'Tell me what to change ("cheaper hotel", "one more day"), or say "calendar" for an .ics file.'
-    )
+        buttons = [Button("Add stays, meals and sights", "Plan")]
+        hint = 'Say "plan it all" to add stays, meals and sights'
+    else:
+        reply.buttons.append([Button("Cheaper stay", "Cheaper hotel"), Button("Another stay", "Replace hotel")])
+        buttons = [] if trip.wants_cheapest else [Button("Cheapest plan", "Sort price")]
+        hint = 'Tell me what to change ("cheaper hotel", "one more day")'
+    reply.buttons.append([*buttons, Button("Calendar", "Calendar")])
+    reply.hints.append(f'{hint}, or say "calendar" for an .ics file.')
 
 
 def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> bool:
@@ -178,7 +175,7 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
         supply = Supply(trip, turn.profile, source, guide, turn.now)
         planning = planning if planning.plan else _solve(turn, planning, calls, supply)
         if planning.plan and not (turn.refused and planning == before):
-            _show(turn, trip, planning.plan, supply)
+            _show(turn.reply, trip, planning.plan, supply)
     if "Calendar" in verbs:
         _calendar(turn, planning.plan)
     turn.planning = planning

@@ -14,15 +14,18 @@ from agent.understanding.calls import Call
 HABITS = (*filters.TIMES, "Stops", "Only", "Not", "Cabin")
 
 
+def _in_currency(turn: Turn, profile: Profile, currency: str | None) -> Profile:
+    converted = filters.in_currency(turn, profile.filters, profile.currency, currency or DEFAULT_CURRENCY)
+    return profile.but(filters=converted.but(currency=currency))
+
+
 def _forgotten(turn: Turn, profile: Profile, call: Call) -> Profile:
     if call.word in ("all", "profile"):
         return Profile()
     if call.word in ("home", "zone", "cabin"):
         return profile.but(**{call.word: () if call.word == "home" else None})
     if call.word == "currency":
-        return profile.but(
-            filters=filters.in_currency(turn, profile.filters, profile.currency, DEFAULT_CURRENCY).without("currency")
-        )
+        return _in_currency(turn, profile, None)
     if call.word and not (call.word == "budget" and len(profile.filters.not_airlines or ()) > 9):
         return profile.but(filters=profile.filters.without(*filters.TOPICS.get(call.word, ())))
     change = filters.allowing if call.verb == "Allow" else filters.without_name
@@ -57,9 +60,7 @@ def _remember(turn: Turn) -> None:
     profile = turn.profile
     currency = filters.named_currency(turn, calls, profile.currency)
     if currency != profile.currency or any(call.verb == "Currency" for call in calls):
-        profile = profile.but(
-            filters=filters.in_currency(turn, profile.filters, profile.currency, currency).but(currency=currency)
-        )
+        profile = _in_currency(turn, profile, currency)
     # "I only fly out of Gatwick" is where home is, not a connection.
     homes = [call for call in calls if call.verb == "Home" or (call.verb, call.kind) == ("Only", "place")]
     if home := tuple(dict.fromkeys(code for call in homes for code in _home(turn, call))):
@@ -82,15 +83,13 @@ def edit_profile(turn: Turn) -> None:
         search, currency = turn.search, before.currency_for(turn.search)
         if any(getattr(search.said(leg), key) for leg in range(len(search.legs)) for key in filters.AMOUNTS):
             # The trip's limits stay in the currency that they were given in.
-            search = search.but(
-                filters=search.filters.but(currency=None if currency == turn.profile.currency else currency)
-            )
+            own = None if currency == turn.profile.currency else currency
+            search = search.but(filters=search.filters.but(currency=own))
         standing = turn.profile.filters
         waived = tuple(key for key in search.waived if getattr(standing, key) == getattr(before.filters, key))
         refused = {item for key, items in standing.given().items() if key.startswith("not_") for item in items}
-        turn.search = from_home(
-            turn, search.but(waived=waived, allowed=tuple(x for x in search.allowed if x in refused))
-        )
+        allowed = tuple(item for item in search.allowed if item in refused)
+        turn.search = from_home(turn, search.but(waived=waived, allowed=allowed))
 
     if turn.take("Profile"):
         turn.ran("show_profile", profile_words(turn.profile), tip(turn.profile))

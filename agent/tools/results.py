@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from agent.phrases import listed
+from agent.phrases import counted, listed
 from agent.replies import overview
 from agent.replies.buttons import Button
 from agent.replies.cards import Card, book_buttons, book_hints, booking_links, card, details
@@ -162,30 +162,26 @@ class Listing:
             self.reply.closing.append(f"Your profile hides a much cheaper flight. You could {offer}.")
             self.reply.hints.append('Say "yes" to do that.')
             turn.choices = [results.hidden]
-        places = [
-            overview.place_button(results.places[e.offer.journeys[0].destination]) for e in page if results.places
-        ]
-        return [dates, places]
+        places = [results.places[each.offer.journeys[0].destination] for each in page if results.places]
+        return [dates, list(map(overview.place_button, places))]
 
     def explain(self, results: Results) -> None:
         """Why nothing is listed."""
-        first = self.search.legs[0].date
+        first, remark = self.search.legs[0].date, self.reply.closing.append
         if results.repairs:
             wishes = list(dict.fromkeys(demand.wish.words() for demand in results.clash))
             clash = listed(f'"{wish}"' for wish in wishes) + " together" * (len(wishes) > 1)
-            self.reply.closing.append(f"Nothing{' I checked' * bool(results.unchecked)} fits {clash}. What would work:")
+            remark(f"Nothing{' I checked' * bool(results.unchecked)} fits {clash}. What would work:")
             self.turn.choices = results.repairs
             self.reply.private |= not all(map(self._may_tell, results.clash))
         elif results.unpriced:
-            self.reply.closing.append(
-                "There are flights, but the source gave no prices for them. Try again later, or another day."
-            )
+            remark("There are flights, but the source gave no prices for them. Try again later, or another day.")
         elif first and (first - self.turn.today).days > ON_SALE_DAYS:
-            self.reply.closing.append("I found no flights. Most airlines only sell about 11 months ahead.")
+            remark("I found no flights. Most airlines only sell about 11 months ahead.")
         elif results.unchecked:
-            self.reply.closing.append("I found no flights in what I checked.")
+            remark("I found no flights in what I checked.")
         else:
-            self.reply.closing.append("I found no flights for that. Try another day or a nearby airport.")
+            remark("I found no flights for that. Try another day or a nearby airport.")
 
     def describe(self, calls: Sequence[Call]) -> None:
         """In place of any list that this turn has made."""
@@ -198,9 +194,7 @@ class Listing:
             if number := number_meant(self.turn, call, shown):
                 self._describe(number, shown[number - 1])
             else:
-                self.reply.closing.append(
-                    f"That isn't among the {len(shown)} that I listed." if shown[1:] else "I listed only one flight."
-                )
+                reply.closing.append(f"That isn't in the list, which has {counted(len(shown), 'flight')}.")
 
     def _describe(self, number: int, before: Judged) -> None:
         """The list may be hours old, and this is the price that someone is about to act on."""
@@ -221,7 +215,7 @@ class Listing:
         title = f"Flight {number}: {fresh.offer.price} for {listed(party_words(self.search.party))}"
         self.reply.cards.append(replace(shown, buttons=()))
         self.reply.sections.append(Section(title, details(fresh.offer), shown.buttons))
-        self.reply.hints += [hint for hint in book_hints(shown.links) if hint not in self.reply.hints]
+        self.reply.hints += book_hints(shown.links, f"Flight {number}. ")
         self.shown = (*self.shown[: number - 1], fresh.offer, *self.shown[number:])
 
 

@@ -43,8 +43,10 @@ def _meant(turn: Turn, call: Call) -> list[Watch]:
         found = [watch for watch in watches if codes & set(watch.search.legs[0].destinations)]
         found = found or [w for w in watches if any(codes & {*leg.origins, *leg.destinations} for leg in w.search.legs)]
     else:
+        # After a list of watches, the search in hand says nothing about which is meant.
+        legs = turn.search.legs if turn.search and turn.before.focus != "watch" else None
         found = [watch for watch in watches if watch.id == turn.before.watch_id]
-        found = found or [w for w in watches if turn.search and w.search.legs == turn.search.legs] or watches
+        found = found or [watch for watch in watches if watch.search.legs == legs] or watches
     return found if len(found) == 1 else []
 
 
@@ -55,10 +57,8 @@ def _list(turn: Turn, heading: str) -> None:
 
 def _keep_private(turn: Turn, watch: Watch) -> None:
     """A group only hears of the watches that were made in it."""
-    here, there = turn.address, watch.address
-    turn.reply.private |= turn.in_group and not (
-        here and there and (here.platform, here.id) == (there.platform, there.id)
-    )
+    here, there = (address and (address.platform, address.id) for address in (turn.address, watch.address))
+    turn.reply.private |= turn.in_group and here != there
 
 
 def _name(turn: Turn, watch: Watch) -> str:

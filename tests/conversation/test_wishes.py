@@ -131,7 +131,7 @@ def test_changing_a_watch_keeps_the_rest_of_it(away):
 
 def test_which_watch_is_answered_by_number(away):
     away.say("tell me under $200", "Watch Under $200")
-    away.say("and under $300", "Watch Under $300")
+    away.say("and reno to tampa may 4 under $300", "Watch From reno To tampa On may 4 Under $300")
     away.say("my watches", "Watches")
     assert "Which watch" in away.say("stop one", "Stop")["text"]
     assert [watch["below"] for watch in away.say("1", "Watch Pick 1")["watches"]] == [300]
