@@ -11,6 +11,7 @@ from agent.tools.nearby import widened
 from agent.tools.turn import Turn
 from agent.travel.search import Codes, Search
 from agent.understanding.calls import Call
+from agent.understanding.recognise.places import WELL_KNOWN
 from agent.world.airports import airports
 from agent.world.destinations import by_city
 from agent.world.places import Place
@@ -37,7 +38,8 @@ def likeliest(places: Sequence[Place], company: Iterable[str]) -> tuple[Place, .
     countries = {airports()[code].country_code for code in company}
 
     def weight(place: Place) -> float:
-        return place.rank * (SAME_COUNTRY_WEIGHT if place.site.country_code in countries else 1)
+        is_domestic = place.site.country_code in countries and place.rank >= WELL_KNOWN
+        return place.rank * (SAME_COUNTRY_WEIGHT if is_domestic else 1)
 
     ranked = sorted(places, key=weight, reverse=True)
     close = [p for p in ranked[1:4] if weight(p) * CLEARLY_LIKELIER > weight(ranked[0]) and p.kind == ranked[0].kind]

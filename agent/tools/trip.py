@@ -1,5 +1,6 @@
 """`find_flights` and `filter_flights`: starts a search or changes the one in hand."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,13 +11,14 @@ from agent.tools.route import ask_which, edit_route, nearest_end, set_end, swapp
 from agent.tools.tapped import spelled_out
 from agent.tools.turn import Turn
 from agent.tools.wishes import edit_wishes
-from agent.travel.search import Search
+from agent.travel.search import Filters, Search
 from agent.understanding.calls import Call
 
 ROUTE = ("From", "To", "Place", "Old", "Then", "Swap", "Single", "Round", "Nearby", "Radius", "Find")
 DATES = ("On", "Back", "Until", "Stay", "Shift", "Flex", "Days")
 WISHES = (*filters.VERBS, "Drop", "Allow", "Keep")
 VERBS = (*ROUTE, *DATES, *party.VERBS, "Cabin", *WISHES)
+_ONE_MORE = re.compile(r"(?:\W*\b(?:oh|or|nor|and|also|too|either|as well|same for|ditto|please)\b)+\W*")
 
 
 def _first_leg(calls: Sequence[Call], verb: str) -> set[str] | None:
@@ -73,10 +75,24 @@ def _about_an_end(turn: Turn, call: Call) -> Call:
     return call
 
 
+def _adding_to_list(turn: Turn, call: Call) -> Call:
+    """After "no Spirit" or "via Doha", a bare "or Frontier" or "Dubai too" is one more of the same."""
+    earlier = turn.before.history[-1].search if turn.before.history else None
+    rest = turn.text.lower().replace(call.typed.lower(), "")
+    if not (turn.search and call.kind in ("place", "airline", "aircraft") and _ONE_MORE.fullmatch(rest)):
+        return call
+    name = filters.as_list(filters.name_in(turn, call))
+    before, now = earlier.filters if earlier else Filters(), turn.search.filters
+    for key, verb in ((f"not_{name.key}", "Not"), (name.key, "Allow")):
+        if set(getattr(now, key) or ()) - set(getattr(before, key) or ()):
+            return replace(call, verb=verb, prefixes=())
+    return call
+
+
 def edit_trip(turn: Turn) -> None:
     if not (calls := turn.take(*VERBS)):
         return
-    calls = [_about_an_end(turn, spelled_out(call)) for call in calls]
+    calls = [_about_an_end(turn, _adding_to_list(turn, spelled_out(call))) for call in calls]
     calls = _corrects_a_leg(turn.search, calls)
     start = from_home(turn, _starting_point(turn.search, calls))
     only_wishes = turn.search and all(call.verb in WISHES for call in calls)

@@ -20,6 +20,7 @@ AMERICAN_FLOOR = 0.045
 AREA_SHARE = 0.2
 MAX_AIRPORTS = 8
 NEAREST_KM = 150
+KM_PER_DEGREE = 111
 WORLD_CITY_RANK = 0.1
 """Cities and airports this busy are known by their names in every language, the others in English only."""
 COUNTRY_NAMES = {
@@ -63,7 +64,8 @@ class Place:
 
 def around(site: Site, km: float) -> list[Site]:
     """The airports with scheduled flights within reach, best first by traffic and distance."""
-    near = [(other, away) for other in served_airports() if (away := site.km_to(other)) <= km]
+    level = (other for other in served_airports() if abs(other.latitude - site.latitude) * KM_PER_DEGREE <= km)
+    near = [(other, away) for other in level if (away := site.km_to(other)) <= km]
     return [other for other, away in sorted(near, key=lambda pair: -pair[0].rank / (10 + pair[1]) ** 2)]
 
 

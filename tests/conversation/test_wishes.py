@@ -179,3 +179,29 @@ def test_with_no_trip_a_wish_beside_a_standing_one_is_standing_too(chat):
     assert (reply["profile"], reply["search"]) == ({"not_airlines": ["NK"], "max_stops": 0}, None)
     reply = chat.say("never JetBlue. to Denver, in business", "Always Not jetblue To denver Cabin business")
     assert "cabin" not in reply["profile"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "filters"),
+    [
+        (("not through denver", "Not denver"), ("or newark", "Also Place newark"), {"not_via": ["DEN", "EWR"]}),
+        (("no Ryanair", "Not ryanair"), ("and Vueling too", "Allow vueling"), {"not_airlines": ["FR", "VY"]}),
+        (("only Delta", "Only delta"), ("or JetBlue", "Only jetblue"), {"airlines": ["DL", "B6"]}),
+        (("no Ryanair", "Not ryanair"), ("Vueling is fine too", "Allow vueling"), {"not_airlines": ["FR"]}),
+    ],
+)
+def test_a_bare_name_joins_the_list_that_was_just_added_to(away, first, second, filters):
+    away.say(*first)
+    assert away.say(*second)["search"]["filters"] == filters
+
+
+@pytest.mark.parametrize(
+    ("text", "calls", "party"),
+    [
+        ("just me and the baby", "Party 1 Infants 1", [1, 0, 1]),
+        ("he's 19, one ticket", "Age 19 Adults 1", [1, 0, 0]),
+    ],
+)
+def test_nobody_is_counted_twice_or_left_out(away, text, calls, party):
+    search = away.say(text, calls)["search"]
+    assert [search[key] for key in ("adults", "children", "infants")] == party

@@ -31,6 +31,10 @@ def value(text, kind):
         ("san fransisco", "SFO"),
         ("san diego", "SAN"),
         ("boulder, colorado", "DEN"),
+        ("Taipei Taoyuan", "TPE"),
+        ("Oslo", "OSL"),
+        ("oslo torp", "TRF"),
+        ("venice marco polo", "VCE"),
     ],
 )
 def test_places(text, codes):
@@ -48,6 +52,11 @@ def test_places(text, codes):
         ("boeings", "aircraft", "boeing"),
         ("737 MAX 8", "aircraft", "737 max"),
         ("dreamliner", "aircraft", "787"),
+        ("the A three eighty", "aircraft", "a380"),
+        ("a seven thirty seven max", "aircraft", "737 max"),
+        ("on delta to atlanta", "airline", "DL"),
+        ("no fr", "airline", "FR"),
+        ("*A", "airline", "star"),
     ],
 )
 def test_carriers(text, kind, meaning):
@@ -88,3 +97,12 @@ def test_clear_names_and_dates_get_stand_ins_and_doubtful_ones_stay():
 
 def test_no_stand_in_is_a_word_of_the_call_language():
     assert not {word for series in STAND_INS.values() for word in series} & SLOTS.keys()
+
+
+def test_a_code_that_is_also_a_word_is_sure_in_a_route():
+    assert recognise("man-bkk").shown == "Paris - London"
+    assert recognise("a man-made lake").shown == "a man-made lake"
+
+
+def test_an_anniversary_is_not_taken_for_a_day():
+    assert not any(span.sure for span in find_spans(normalise("our twentieth anniversary")))
