@@ -10,6 +10,8 @@ from torch.nn import functional
 
 RANK = 16
 RIVALS = 8
+ROUNDING = 0.032
+"""The error of a 4-bit weight, as a share of the largest among the 32 that have one scale."""
 PROJECTIONS = {
     "attend": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
     "merge": ("self_attn.o_proj",),
@@ -24,10 +26,17 @@ class Adapted(nn.Module):
     def __init__(self, weights: list[Tensor]) -> None:
         super().__init__()
         self.sizes = [len(weight) for weight in weights]
-        self.frozen = nn.Buffer(torch.cat(weights))
+        self.exact = nn.Buffer(torch.cat(weights))
+        self.frozen = nn.Buffer(self.exact.clone())
         rank, width = RANK * min(2, len(weights)), weights[0].shape[1]
         self.down = nn.Parameter(torch.empty(rank, width).uniform_(-1, 1) / width**0.5)
         self.up = nn.Parameter(torch.zeros(sum(self.sizes), rank))
+
+    def blur(self, share: float) -> None:
+        """Adds fresh noise like that of quantising, so that what is learnt survives the real thing."""
+        groups = self.exact.view(-1, 32)
+        noise = torch.randn_like(groups) * groups.abs().amax(1, keepdim=True)
+        torch.add(groups, noise, alpha=share, out=self.frozen.view(-1, 32))
 
     def forward(self, x: Tensor) -> Tensor:
         change = functional.linear(functional.linear(x, self.down.to(x.dtype)), self.up.to(x.dtype))
@@ -41,6 +50,15 @@ def _normalised(x: Tensor, weight: Tensor) -> Tensor:
 def _rotated(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     first, second = x.chunk(2, -1)
     return torch.cat((first * cos - second * sin, second * cos + first * sin), -1)
+
+
+def _attended(q: Tensor, k: Tensor, v: Tensor, causal: Tensor) -> Tensor:
+    sharing = q.shape[1] // k.shape[1]
+    k, v = k.repeat_interleave(sharing, 1), v.repeat_interleave(sharing, 1)
+    if q.is_cuda:
+        return functional.scaled_dot_product_attention(q.bfloat16(), k.bfloat16(), v.bfloat16(), causal.bfloat16())
+    # On a CPU the fused kernel's backward pass is ten times slower on rows this short.
+    return (q @ k.mT * q.shape[-1] ** -0.5 + causal).softmax(-1) @ v
 
 
 class Block(nn.Module):
@@ -63,10 +81,7 @@ class Block(nn.Module):
         heads = projected.float().view(rows, length, -1, self.head_size).transpose(1, 2)
         groups = shared // self.head_size
         q, k, v = heads.split([width // self.head_size, groups, groups], 1)
-        # Written out, because the fused kernel's backward pass is ten times slower on rows this short.
-        queries = _rotated(q, cos, sin).reshape(rows, groups, -1, self.head_size)
-        scores = (queries @ _rotated(k, cos, sin).mT).view(rows, -1, length, length) * self.head_size**-0.5 + causal
-        mixed = (scores.softmax(-1).view(rows, groups, -1, length) @ v).view(rows, -1, length, self.head_size)
+        mixed = _attended(_rotated(q, cos, sin), _rotated(k, cos, sin), v, causal)
         x = x + self.parts["merge"](mixed.transpose(1, 2).reshape(rows, length, width).to(projected.dtype))
         gate, up = self.parts["widen"](_normalised(x, self.between)).chunk(2, -1)
         widened: Tensor = self.parts["narrow"](functional.silu(gate) * up)
@@ -81,6 +96,7 @@ class Network(nn.Module):
         head_size = config["hidden_size"] // config["num_attention_heads"]
         self.blocks = [Block(weights, layer, head_size) for layer in range(config["num_hidden_layers"])]
         self.layers = nn.ModuleList(self.blocks)
+        self.adapted = [module for module in self.modules() if isinstance(module, Adapted)]
         self.embedding = nn.Buffer(weights["model.embed_tokens.weight"])
         self.last = nn.Buffer(weights["model.norm.weight"])
         self.frequencies = nn.Buffer(config["rope_theta"] ** -(torch.arange(0, head_size, 2) / head_size))
