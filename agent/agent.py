@@ -24,8 +24,9 @@ from agent.understanding.translator import TooLongError, Translator
 from agent.world.airports import airports
 
 MAX_CHARACTERS = 1000
-UNSURE_BELOW = 0.55
-DOUBTABLE = {*SEARCHING, "remember", "watch_fare", "plan_trip"}
+UNSURE_BELOW = 0.9
+"""On development dialogues two thirds of the misread lines fall under this, and one in twenty of the others."""
+DOUBTABLE = {*SEARCHING, "remember", "forget", "watch_fare", "plan_trip"}
 DEMO_NOTICE = "(Demo: flights and fares are invented.)"
 
 

@@ -21,6 +21,7 @@ from llama_cpp.llama_grammar import LlamaGrammar
 from adapters.fares.demo import DemoFares
 from adapters.guides.demo import DemoGuide
 from adapters.models.base import Base
+from adapters.models.decoder import BATCH
 from adapters.models.files import prepare
 from adapters.models.translators import TunedTranslator
 from agent.agent import Agent
@@ -103,7 +104,14 @@ class _BesideStock:
         self.ours = TunedTranslator(path, threads)
         self.stock = Llama(str(path), n_ctx=1280, n_threads=threads, n_threads_batch=threads, verbose=False)
         self.times: list[tuple[float, float]] = []
+        self.lengths: list[int] = []
         self.agreed = 0
+
+    def seconds_per_token(self, first: int) -> float:
+        """At llama.cpp's best rate: one full batch, which ends a line at once."""
+        start = time.perf_counter()
+        self.ours.decoder.complete(range(first, first + BATCH), 'root ::= ""', lambda _: "")
+        return (time.perf_counter() - start) / BATCH
 
     def translate(self, context: Context, message: Message) -> Translation:
         start = time.perf_counter()
@@ -113,6 +121,7 @@ class _BesideStock:
         tokens = self.ours.decoder.tokens(prompt(context, message.shown))
         stock: Any = self.stock.create_completion(tokens, grammar=grammar, temperature=0, max_tokens=120)
         self.times.append((middle - start, time.perf_counter() - middle))
+        self.lengths.append(len(tokens) + len(self.ours.decoder.tokens(translation.line)))
         self.agreed += stock["choices"][0]["text"] == translation.line
         return translation
 
@@ -127,6 +136,8 @@ def decoding(dialogues: Path, sample: int | None = None) -> None:
             agent.answer(line["user"], Request(datetime.fromisoformat(line["now"]), line["text"]))
     fast, slow = (_report(name, [pair[at] for pair in both.times]) for at, name in enumerate(("farebird", "stock")))
     typer.echo(f"{slow / fast:.1f} times faster; the same line in {both.agreed} of {len(both.times)}")
+    length, rate = statistics.median(both.lengths), statistics.median(map(both.seconds_per_token, range(1000, 1009)))
+    typer.echo(f"floor: {length:.0f} tokens at {1000 * rate:.2f} ms, {1000 * length * rate:.1f} ms")
 
 
 @app.command()

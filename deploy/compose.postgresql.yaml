@@ -1,6 +1,9 @@
-# Several workers on PostgreSQL, with one model between them. From the repository's root, with the tokens and a
+# Several workers on PostgreSQL, each with a model of its own. From the repository's root, with the tokens and a
 # POSTGRES_PASSWORD of your choice in .env:
 #   docker compose --env-file .env --file deploy/compose.postgresql.yaml up --detach --build
+# To share one model instead, add these to .env:
+#   COMPOSE_PROFILES=llama-server
+#   FAREBIRD_MODEL_URL=http://llama-server:8080
 name: farebird
 
 x-kept-running: &kept-running
@@ -26,7 +29,7 @@ x-farebird: &farebird
     FAREBIRD_CACHE_DIR: /opt/farebird/models
     FAREBIRD_DATABASE_URL: postgresql://farebird@postgres/farebird
     FAREBIRD_LISTEN_HOST: 0.0.0.0
-    FAREBIRD_MODEL_URL: http://llama-server:8080
+    FAREBIRD_THREADS: ${FAREBIRD_THREADS:-1}
     PGPASSWORD: &password ${POSTGRES_PASSWORD:?put POSTGRES_PASSWORD in .env, and pass --env-file .env}
   depends_on:
     postgres:
@@ -53,6 +56,7 @@ services:
 
   llama-server:
     <<: *confined
+    profiles: [llama-server]
     build:
       context: ..
       dockerfile: deploy/Dockerfile

@@ -17,9 +17,9 @@ from training.labels import EXAMPLES, Example, UnreachableError, render, written
 from training.phrasebook import composed_requests
 from training.variation import WISHES, Pieces, varied
 
-PASSES = 16
+PASSES = 10
 """How often each message is used, varied anew each time."""
-COMPOSED = 1500
+COMPOSED = 2000
 """Requests from the phrasebook in each pass."""
 ASKS = (
     ("from", "to", "date"),
@@ -59,9 +59,9 @@ def _context(example: Example, random: Random) -> Context:
     if roll < 0.15 and (kind == "any" or wishes_only or example.verbs <= {"From", "To", "On", "Back"}):
         asks = random.choice(ASKS)
         return Context(shape, None, (*asks, "return") if shape == "round" and "date" in asks else asks)
-    if 0.15 <= roll < 0.3 and not example.verbs & {"Show", "Drop"}:
-        priced = example.verbs & {"Under", "Each"} and "Watch" not in example.verbs
-        return Context(shape, focuses[random.choice(("offer", "offer", "profile", "offer" if priced else "watch"))])
+    if 0.15 <= roll < 0.36 and not example.verbs & {"Show", "Drop"}:
+        priced = example.verbs & {"Under", "Each"} and not example.verbs & {"Watch", "To"}
+        return Context(shape, focuses[random.choice(("offer", "profile", *["offer" if priced else "watch"] * 2))])
     return Context(shape)
 
 

@@ -86,7 +86,7 @@ def convert(folder: Path, adapter: Path | None, target: Path, quantisation: str)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=f"{target.name}.") as scratch:
         half, quantised = Path(scratch, "f16.gguf"), Path(scratch, "quantised.gguf")
         _write_half_precision(folder, adapter, half)
-        logging.getLogger("llama-cpp-python").setLevel(logging.ERROR)
+        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)  # It logs remarks as errors.
         options = llama_cpp.llama_model_quantize_default_params()
         options.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{quantisation}")
         if llama_cpp.llama_model_quantize(bytes(half), bytes(quantised), ctypes.byref(options)):

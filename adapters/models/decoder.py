@@ -91,6 +91,7 @@ class Decoder:
             n_threads=threads,
             n_threads_batch=threads,
             flash_attn=True,
+            use_mmap=False,  # Mapped weights would stay in memory beside their repacked copy.
             verbose=False,
         )
         self._vocabulary = llama_cpp.llama_model_get_vocab(self.llama.model)

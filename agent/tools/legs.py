@@ -1,6 +1,7 @@
 """Adds and removes a trip's legs, and works out which leg each call is about."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from agent.tools.turn import Turn
 from agent.travel.search import MAX_LEGS, Leg, Search
@@ -32,6 +33,14 @@ def _one_way(search: Search) -> Search:
     return search.but(legs=legs, returns=False).with_leg(-1, stay=None)
 
 
+def without_legs(search: Search, aimed: Sequence[Aimed]) -> Search:
+    """After `Drop leg` the other legs stay as they are, and the gap is crossed over land."""
+    last = len(search.legs) - 1
+    gone = {each.leg if each.legs else last for each in aimed if each.call.word == "leg"}
+    legs = [leg.but(stay=None) if at + 1 in gone else leg for at, leg in enumerate(search.legs) if at not in gone]
+    return search.but(legs=tuple(legs), returns=search.returns and not gone & {0, last}) if legs else search
+
+
 def _with_leg_after(search: Search, index: int) -> Search:
     legs = list(search.legs)
     legs[index] = legs[index].but(stay=None)
@@ -43,11 +52,19 @@ def _with_leg_after(search: Search, index: int) -> Search:
 
 def _without_idle_thens(calls: list[Call]) -> list[Call]:
     """A `Then` makes a leg only where a destination follows it, and so not in "then home"."""
-    kept = []
-    for at, call in enumerate(calls):
-        following = next((c for c in calls[at + 1 :] if c.verb in ("Then", "To", "Place", "Back")), None)
-        if call.verb != "Then" or (following and following.verb in ("To", "Place")):
-            kept.append(call)
+    legs: list[list[Call]] = [[]]
+    for call in calls:
+        legs += [[]] * (call.verb == "Then")
+        legs[-1].append(call)
+    kept, *later = legs
+    for then, *rest in later:
+        verbs = [call.verb for call in rest]
+        if not {"To", "Place"} & set(verbs):
+            kept += rest
+        elif verbs[0] == "Back":
+            kept += [then, replace(rest[0], verb="On"), *rest[1:]]  # "Then on the 18th Athens back to Rome".
+        else:
+            kept += [then, *rest]
     return kept
 
 

@@ -163,11 +163,16 @@ def edit_route(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> tuple[Sear
     return _widened(turn, search, [each.call for each in aimed], given), doubt
 
 
+def _side_of(search: Search, places: Sequence[Place]) -> str:
+    end = nearest_end(search, places, (0,))
+    return "both" if not end else "from" if end[1] == "origins" else "to"
+
+
 def _widened(turn: Turn, search: Search, calls: Sequence[Call], named: Collection[End]) -> Search:
     """A bare radius is about the ends that the message names, or else those that have one already, or else both."""
     radius = next((call.value for call in calls if call.verb == "Radius"), None)
-    words = {call.word for call in calls if call.verb == "Nearby"}
     both: dict[str, End] = {"from": (0, "origins"), "to": (0, "destinations")}
+    words = {call.word or _side_of(search, call.value) for call in calls if call.verb == "Nearby"}
     if radius and not words:
         wide = {word for word, end in both.items() if len(by_city(_get(search, end))) > 1}
         words = {word for word, end in both.items() if end in named} or wide or {"both"}

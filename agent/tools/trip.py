@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from agent.tools import filters, party, weekends
 from agent.tools.dates import edit_dates
-from agent.tools.legs import lay_out
+from agent.tools.legs import lay_out, without_legs
 from agent.tools.route import ask_which, edit_route, nearest_end, set_end, swapped, without_overlaps
 from agent.tools.tapped import spelled_out
 from agent.tools.turn import Turn
@@ -18,7 +18,9 @@ ROUTE = ("From", "To", "Place", "Old", "Then", "Swap", "Single", "Round", "Nearb
 DATES = ("On", "Back", "Until", "Stay", "Shift", "Flex", "Days")
 WISHES = (*filters.VERBS, "Drop", "Allow", "Keep")
 VERBS = (*ROUTE, *DATES, *party.VERBS, "Cabin", *WISHES)
-_ONE_MORE = re.compile(r"(?:\W*\b(?:oh|or|nor|and|also|too|either|as well|same for|ditto|please)\b)+\W*")
+_ONE_MORE = re.compile(
+    r"(?:\W*\b(?:oh|or|nor|and|also|too|either|as well|same for|ditto|please|for that matter|actually)\b)+\W*"
+)
 
 
 def _first_leg(calls: Sequence[Call], verb: str) -> set[str] | None:
@@ -28,7 +30,7 @@ def _first_leg(calls: Sequence[Call], verb: str) -> set[str] | None:
         if call.verb == "Then":
             break
         if call.verb == verb and not call.prefixes:
-            found = (found or set()) | set(call.value[0].airports() if call.value else ())
+            found = (found or set()) | set(call.value[0].airports() if call.kind == "place" and call.value else ())
     return found
 
 
@@ -45,14 +47,20 @@ def _starting_point(search: Search | None, calls: Sequence[Call]) -> Search:
     return search if verbs & {"Keep", "Old"} or destinations & set(leg.destinations) else Search()
 
 
+def _is_of_leg(call: Call) -> bool:
+    return call.verb in ("From", "To", "On", "Until", "Shift", *filters.TIMES) or call.word == "leg"
+
+
 def _corrects_a_leg(search: Search | None, calls: Sequence[Call]) -> list[Call]:
-    """On a multi-city trip, a route that is one of its later legs names that leg."""
-    origins, destinations = _first_leg(calls, "From"), _first_leg(calls, "To")
-    if search and origins and destinations and not search.is_round_trip:
-        for number, leg in enumerate(search.legs[1:], 2):
+    """On a multi-city trip, a route that is one of its legs names that leg."""
+    origins = _first_leg(calls, "From") or _first_leg(calls, "Old")  # "Move the Rome to Cairo flight".
+    destinations = _first_leg(calls, "To") or _first_leg(calls, "Place")
+    is_one_leg = not any(call.verb in ("Then", "Back", "Single") for call in calls)
+    if search and origins and destinations and is_one_leg and len(search.legs) > 1 and not search.is_round_trip:
+        for number, leg in enumerate(search.legs, 1):
             if origins & set(leg.origins) and destinations & set(leg.destinations):
-                named = ("From", "To", "On", "Until", "Shift", *filters.TIMES)
-                return [replace(c, prefixes=(f"Leg {number}", *c.prefixes)) if c.verb in named else c for c in calls]
+                rest = (call for call in calls if call.verb not in ("Old", "Place"))
+                return [replace(c, prefixes=(f"Leg {number}", *c.prefixes)) if _is_of_leg(c) else c for c in rest]
     return list(calls)
 
 
@@ -109,7 +117,7 @@ def edit_trip(turn: Turn) -> None:
     search = without_overlaps(turn, search, start)
     search = weekends.with_days(edit_dates(turn, search, aimed), calls)
     search = search.but(party=party.edit_party(turn, search.party, calls))
-    search = edit_wishes(turn, search, aimed)
+    search = without_legs(edit_wishes(turn, search, aimed), aimed)
     if turn.refused and search.missing and turn.search and not turn.search.missing and start.legs[0].destinations:
         # Half a change would leave a search that nobody asked for.
         search = turn.search

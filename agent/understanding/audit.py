@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from agent.understanding.calls import Call, read_calls
 from agent.understanding.message import Mention, Message
@@ -12,6 +13,7 @@ OVERLOOKED = 2.5
 UNREADABLE = 3.0
 NONSENSE = 3.0
 
+_FIGURES = ("amount", "length", "time")
 _ONCE_A_LEG = ("On", "Back", "Until", "Adults", "Infants", "Stops", "Bags", "Cabin", "Sort", "Under", "Each")
 # What a wish for a whole trip is usually worded with. These have no span, so nothing else would show one to be missing.
 _CUES = {
@@ -58,7 +60,7 @@ def overlooked(message: Message, calls: Sequence[Call]) -> list[str]:
     return list(dict.fromkeys([*unused, *_unmet_cues(message, calls)]))
 
 
-def _nonsense(calls: Sequence[Call]) -> int:
+def _nonsense(message: Message, calls: Sequence[Call]) -> int:
     verbs = Counter(call.verb for call in calls)
     if "Plan" in verbs:
         # A long request may well say a thing twice.
@@ -69,8 +71,12 @@ def _nonsense(calls: Sequence[Call]) -> int:
         slots[leg, call.prefixes, call.verb, None if call.verb in _ONCE_A_LEG else call.typed] += 1
         if call.mention and call.mention.span.sure:
             uses[leg, call.prefixes[:1], call.mention.shown] += 1
+    figures = [(call.kind, call.mention.span) for call in calls if call.mention and call.kind in _FIGURES]
+    wanted = (call.mention.span.start for call in calls if call.mention and call.verb in ("On", "To", "From", "Place"))
     return sum(
         (
+            sum(one != other and a.overlaps(b) for (one, a), (other, b) in combinations(figures, 2)),
+            bool(verbs["Old"]) and any(message.text[:start].lower().endswith(" not ") for start in wanted),
             sum(count - 1 for count in (*slots.values(), *uses.values())),
             bool(verbs["Old"]) and not any(verbs[verb] for verb in ("From", "To", "Place", "On", "Back")),
             bool(verbs["Stops"]) and Call("Avoid", "fly") in calls,
@@ -83,4 +89,4 @@ def _nonsense(calls: Sequence[Call]) -> int:
 def implausibility(message: Message, line: str) -> float:
     calls = read_calls(line, message)
     unreadable = sum(call.is_unreadable or (call.kind == "place" and not call.value) / 2 for call in calls)
-    return OVERLOOKED * len(overlooked(message, calls)) + UNREADABLE * unreadable + NONSENSE * _nonsense(calls)
+    return OVERLOOKED * len(overlooked(message, calls)) + UNREADABLE * unreadable + NONSENSE * _nonsense(message, calls)

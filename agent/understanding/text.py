@@ -26,7 +26,7 @@ _SHORTHAND = {
     "afternoon": "aftn|arvo",
     "evening": "(?<=this )eve|(?<=late )eve|(?<=early )eve|evng",
     "overnight": "o'night",
-    "dollars": "dolars|dolares|dlls",
+    "dollars": "dolars?|dolares|dlls",
     "star alliance": r"\*a",
 }
 _SHORTENED = re.compile(rf"(?<![\w*])(?:{'|'.join(f'({short})' for short in _SHORTHAND.values())})\b", re.IGNORECASE)

@@ -183,3 +183,31 @@ def test_small_talk_varies_and_every_demo_reply_says_so(chat):
     texts = [chat.say("thanks", "Say thanks")["text"] for _ in range(3)]
     assert len(set(texts)) == 3
     assert all("Demo" in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("text", "calls", "left"),
+    [
+        ("drop the last leg", "Return Drop leg", ["BOS>DEN 04-09", "DEN>RNO 04-12"]),
+        ("we'll drive denver to reno", "From denver To reno Drop leg", ["BOS>DEN 04-09", "RNO>BOS 04-15"]),
+        ("skip boston to denver", "From boston To denver Drop leg", ["DEN>RNO 04-12", "RNO>BOS 04-15"]),
+    ],
+)
+def test_a_leg_is_dropped_and_the_others_stay(chat, text, calls, left):
+    chat.say(
+        "boston to denver april 9, to reno april 12, then april 15 reno back to boston",
+        "From boston To denver On april 9 Then To reno On april 12 Then Back april 15 From reno To boston",
+    )
+    assert legs(chat.say(text, calls)) == left
+
+
+def test_nearby_airports_at_the_end_that_is_named(chat):
+    chat.say("denver to oakland april 9", "From denver To oakland On april 9")
+    (leg,) = chat.say("nearby airports on the oakland end", "Nearby oakland")["search"]["legs"]
+    assert leg["from"] == ["DEN"]
+    assert {"OAK", "SFO"} <= set(leg["to"])
+
+
+def test_a_corrected_day_keeps_the_month_of_the_slip(chat):
+    reply = chat.say("boston to denver nov 11, no wait, the 12th", "From boston To denver On the 12th")
+    assert legs(reply) == ["BOS>DEN 11-12"]

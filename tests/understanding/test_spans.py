@@ -101,7 +101,7 @@ def test_no_stand_in_is_a_word_of_the_call_language():
 
 def test_a_code_that_is_also_a_word_is_sure_in_a_route():
     assert recognise("man-bkk").shown == "Paris - London"
-    assert recognise("a man-made lake").shown == "a man-made lake"
+    assert recognise("a man-made lake, sat-sun").shown == "a man-made lake, sat-sun"
 
 
 def test_an_anniversary_is_not_taken_for_a_day():

@@ -13,9 +13,9 @@ from agent.world.places import gazetteer, name_key
 
 SUFFIXES = ("air", "airline", "airlines", "air lines", "airways")
 PLACE_LEADS = ("to", "from", "via", "through", "thru", "in", "at", "see", "visit")
-HOUSEHOLD_CODES = ("aa", "af", "b6", "ba", "dl", "ek", "f9", "lh", "nk", "qf", "qr", "sq", "ua", "wn")
+HOUSEHOLD_CODES = ("aa", "af", "b6", "ba", "cx", "dl", "ek", "f9", "kl", "lh", "nk", "qf", "qr", "sq", "tk", "ua", "wn")
 WORDLIKE_CODES = ("ac", "ai", "as", "fr", "la", "vs")
-CODE_LEADS = ("no", "not", "never", "only", "on", "or", "but", "avoid", "prefer")
+NAME_LEADS = ("no", "not", "never", "only", "on", "or", "but", "avoid", "prefer")
 ALLIANCES = {"star": ("star",), "oneworld": ("oneworld", "one world"), "skyteam": ("skyteam", "sky team")}
 
 
@@ -62,7 +62,7 @@ def _airline(phrase: Phrase) -> Span | None:
             return None
         plain = phrase.is_common and " " not in key and key not in ("delta", "united")
         return Span("airline", phrase.start, phrase.end, name, not plain, "airline" if name.key == "airlines" else None)
-    is_cued = key in WORDLIKE_CODES and (phrase.before in CODE_LEADS or phrase.after == "only")
+    is_cued = key in WORDLIKE_CODES and (phrase.before in NAME_LEADS or phrase.after == "only")
     if key.upper() in airlines() and (phrase.shouted or is_cued or not phrase.is_common):
         sure = key in HOUSEHOLD_CODES or (phrase.shouted and not phrase.is_common)
         return Span("airline", phrase.start, phrase.end, Name("airlines", (key.upper(),)), sure, "airline")
@@ -88,4 +88,5 @@ def find_carriers(words: Sequence[Phrase]) -> Iterator[Span]:
             meant = misspelling_of(key, _spellings(key[0]))
             if meant and meant.count(" ") >= key.count(" "):
                 name = _aircraft().get(meant) or _carriers()[meant]
-                yield Span("aircraft" if name.key == "aircraft" else "airline", phrase.start, phrase.end, name)
+                kind, sure = "aircraft" if name.key == "aircraft" else "airline", phrase.before in NAME_LEADS
+                yield Span(kind, phrase.start, phrase.end, name, sure, "airline" if name.key == "airlines" else None)

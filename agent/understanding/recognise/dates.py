@@ -117,7 +117,7 @@ def _numeric(match: Match) -> When:
     return when
 
 
-@dates.reads(rf"{LEAD}(?:the )?{NUMBER}(?:\.? of |\.? |-)?{MONTH}{NO_DAY_FOLLOWS}{YEAR}", stand_ins="day")
+@dates.reads(rf"{LEAD}(?:the |(?:the )?day )?{NUMBER}(?:\.? of |\.? |-)?{MONTH}{NO_DAY_FOLLOWS}{YEAR}", stand_ins="day")
 @dates.reads(rf"{LEAD}{MONTH}(?:,? the |[ -])?{NUMBER}{NOT_COUNTING}{NOT_AN_ITEM}{YEAR}", stand_ins="day")
 def _day_and_month(match: Match) -> When:
     def when(calendar: Calendar) -> Days:
@@ -160,6 +160,13 @@ def _day_of_this_month(match: Match) -> When:
     return when
 
 
+_SLIP = re.compile(
+    rf"\b{MONTH}(?: (?:the )?\d\d?(?:st|nd|rd|th)?)?"
+    r"(?:\W+(?:no|wait|sorry|oops|i meant?|make (?:it|that)|actually))+\W+$"
+)
+"""Before the corrected day of "November 11, I mean the 12th"."""
+
+
 @dates.reads(
     rf"(?:this |next )?{WEEKDAY},? (?:the |(?=\d\d?[a-z]))(?P<day>{ORDINAL}|\d\d?){NOT_AN_ITEM}", stand_ins="day"
 )
@@ -170,7 +177,15 @@ def _bare_day(match: Match) -> When | None:
     day, weekday = number(match["day"]), weekday_number(match["weekday"]) if match["weekday"] else None
     if day > 31 and match["day"].isdigit():
         return None
+    if slip := _SLIP.search(match.string, 0, match.start()):
+        return lambda calendar: calendar.day_of(_month(slip), day)
     return lambda calendar: Days(calendar.bare_day(day, weekday))
+
+
+@dates.reads(rf"(?P<weekday>)(?<=\d-)(?P<day>\d\d?){NOT_COUNTING}(?![-/]| ?{MONTH}\b)", stand_ins="day")
+def _bare_range_end(match: Match) -> When | None:
+    """The 20 of "March 13-20"."""
+    return _bare_day(match) if re.search(rf"\b{MONTH} ?\d\d?-$", match.string[: match.start()]) else None
 
 
 @dates.reads(r"(?:later )?today|right now", stand_ins="day")

@@ -64,7 +64,7 @@ sights = Patterns("sight")
 
 
 @stays.reads(
-    rf"(?:(?P<least>{COUNT}){THROUGH})?(?P<most>{COUNT})(?:ish)?[ -]?(?:full |whole |free )?"
+    rf"(?!(?:and?|ad)\b)(?:(?P<least>{COUNT}){THROUGH})?(?P<most>{COUNT})(?:ish)?[ -]?(?:full |whole |free )?"
     r"(?P<unit>nights?|nites?|nts?|n|days?|d|weeks?|wks?|fortnight|months?)(?P<half> and a half)?"
 )
 def _stay(match: Match) -> tuple[int, int]:

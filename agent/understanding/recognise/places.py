@@ -1,5 +1,6 @@
 """Places. A span's value is the places that it could be, the likeliest first, or none for an unknown name."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,16 +19,17 @@ Candidates = tuple[Place, ...]
 WELL_KNOWN = 0.02
 """The rank from which a name is taken for a place without a "to" or "from" beside it."""
 LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", "of", "visit", "visiting"])
-NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "mrs", "not", "our", "the", "you"])
+TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "mme", "herr", "frau", "sr", "sra"])
+NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "mme", "mrs", "not", "our", "the", "you"])
 _GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
 _FRAGMENT = re.compile(r"^(?:of|the|de) | (?:of|the|de|airport)$")
-_ROUTE = re.compile(r"\b([a-z]{3}) ?[->/] ?([a-z]{3})\b")
+_ROUTE = re.compile(r"\b(?!sat ?[->/] ?sun)([a-z]{3}) ?[->/] ?([a-z]{3})\b")
 _BETWEEN = re.compile(r",? ?\(?|'s |,? in |[-/]")
 
 
 def _named(phrase: Phrase) -> Candidates:
     known, key = gazetteer(), phrase.key
-    if key not in known.codes and key not in known.names and key not in known.aliases:
+    if phrase.before in TITLES or not (key in known.codes or key in known.names or key in known.aliases):
         return ()
     code = known.codes.get(key) if phrase.shouted or key not in NEVER_CODES else None
     names = known.names.get(key, ())
@@ -49,15 +51,12 @@ def _named(phrase: Phrase) -> Candidates:
     return names or aliases
 
 
-def _is_in_route(phrase: Phrase, text: str) -> bool:
-    """A code that is also a word, tied to another code: "man-bkk", "den>san"."""
-    routes = _ROUTE.finditer(text, max(0, phrase.start - 6), phrase.end + 7)
-    return any(
-        (phrase.start, phrase.end) in (route.span(1), route.span(2))
-        and all(code in gazetteer().codes for code in route.groups())
-        and min(gazetteer().codes[code].rank for code in route.groups()) >= WELL_KNOWN
-        for route in routes
-    )
+def _route_codes(text: str) -> Iterator[Span]:
+    """Two codes tied together are airports, even where they are words too: "man-bkk", "syd>nan"."""
+    for route in _ROUTE.finditer(text):
+        ends = [place for code in route.groups() if (place := gazetteer().codes.get(code))]
+        if len(ends) == 2 and math.prod(end.rank for end in ends) >= WELL_KNOWN**2:
+            yield from (Span("place", *route.span(at), (end,), True, "place") for at, end in enumerate(ends, 1))
 
 
 def _is_sure(phrase: Phrase, best: Place) -> bool:
@@ -158,12 +157,11 @@ def _joined(text: str, words: Sequence[Phrase], spans: Sequence[Span]) -> Iterat
 
 def find_places(text: str, words: Sequence[Phrase]) -> list[Span]:
     spans = [
-        Span(
-            "place", phrase.start, phrase.end, found, _is_sure(phrase, found[0]) or _is_in_route(phrase, text), "place"
-        )
+        Span("place", phrase.start, phrase.end, found, _is_sure(phrase, found[0]), "place")
         for phrase in words
         if (found := _named(phrase))
     ]
+    spans += _route_codes(text)
     exact = list(spans)
     for phrase in words:
         if phrase.is_common or phrase.key.count(" ") > 2:

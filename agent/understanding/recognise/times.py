@@ -52,6 +52,7 @@ HALF = (
     r"| (?:in the|at|this) (?P<part>morning|afternoon|evening|night))"
 )
 OCLOCK = r"(?: ?o[ '\"]?clock| ?-?ish| uhr)"
+_NO_COUNT = r"(?![ -](?:way|adult|kid|child|children|infant|people|person|pax|passenger|ticket|bag|stop)s?\b)"
 
 times = Patterns("time")
 
@@ -66,7 +67,7 @@ def _clock(match: Match, hour: int, minute: int = 0) -> Clock:
 
 @times.reads(rf"{HOUR}(?:[:. ]?(?P<minute>[0-5]\d))?{OCLOCK}?{HALF}{OCLOCK}?", sure=True)
 @times.reads(rf"{HOUR}[:h](?P<minute>[0-5]\d)(?: ?(?:hrs|hours|h))?{OCLOCK}?{HALF}?", sure=True)
-@times.reads(rf"{HOUR}(?:[. ]?(?P<minute>[0-5]\d)(?: ?(?:hrs|hours))?| ?h)?{OCLOCK}?{HALF}?")
+@times.reads(rf"{HOUR}{_NO_COUNT}(?:[. ]?(?P<minute>[0-5]\d)(?: ?(?:hrs|hours))?| ?h)?{OCLOCK}?{HALF}?")
 def _digits(match: Match) -> Clock:
     return _clock(match, number(match["hour"]), int(match["minute"] or 0))
 
