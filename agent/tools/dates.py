@@ -161,11 +161,13 @@ def _in_another_month(turn: Turn, search: Search, calls: Sequence[Call]) -> Sear
     keeps_days = any(
         call.word == "dates" if call.verb == "Keep" else (call.verb, call.kind) == ("Old", "date") for call in calls
     )
-    if not (keeps_days and len(said) == 1 and first.date and not first.until):
+    if not (keeps_days and [call.verb for call in said] == ["On"] and first.date and not first.until):
         return None
     month = _resolved(turn, said[0], None, None)
     if not month or month != whole_month(month.first.year, month.first.month):
         return None
+    if not _checked(turn, month, None):
+        return search
     by = relativedelta(month.first, first.date.replace(day=1))
     for index, leg in enumerate(search.legs):
         search = _dated(search, index, Days(leg.date + by, leg.until and leg.until + by) if leg.date else None)
@@ -174,7 +176,7 @@ def _in_another_month(turn: Turn, search: Search, calls: Sequence[Call]) -> Sear
 
 def edit_dates(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> Search:
     if moved_whole := _in_another_month(turn, search, [each.call for each in aimed]):
-        return moved_whole
+        search, aimed = moved_whole, [each for each in aimed if each.call.verb != "On"]
     aimed = _as_weekdays(turn, aimed)
     old = next((each.call for each in aimed if each.call.verb == "Old" and each.call.kind == "date"), None)
     named: dict[int, list[Call]] = {}

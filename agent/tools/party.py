@@ -19,8 +19,9 @@ def _group(age: int) -> str:
 def edit_party(turn: Turn, party: Party, calls: Sequence[Call]) -> Party:
     calls = [call for call in calls if call.verb in VERBS]
     totals = {call.verb: int(call.word) for call in calls if call.verb != "Age" and call.word.isdigit()}
-    # Someone of age is among the adults that were counted, or is the one traveller.
-    ages = [int(call.word) for call in calls if call.verb == "Age" and int(call.word) < OF_AGE]
+    ages = [int(call.word) for call in calls if call.verb == "Age"]
+    if totals == {"Adults": len(ages)} and min(ages, default=0) >= OF_AGE:
+        ages = []  # "He's 19, one ticket".
     counts = Counter(party.model_dump())
     if "Party" in totals or (ages and "Adults" in totals):
         counts["children"] = counts["infants"] = 0

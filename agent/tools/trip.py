@@ -19,7 +19,8 @@ DATES = ("On", "Back", "Until", "Stay", "Shift", "Flex", "Days")
 WISHES = (*filters.VERBS, "Drop", "Allow", "Keep")
 VERBS = (*ROUTE, *DATES, *party.VERBS, "Cabin", *WISHES)
 _ONE_MORE = re.compile(
-    r"(?:\W*\b(?:oh|or|nor|and|also|too|either|as well|same for|ditto|please|for that matter|actually)\b)+\W*"
+    r"(?=.*\b(?:n?or|and|also|too|either|as well|same for|ditto)\b)"
+    r"(?:\W*\b(?:n?or|and|also|too|either|as well|same for|ditto|oh|please|for that matter)\b)+\W*"
 )
 
 
@@ -51,17 +52,31 @@ def _is_of_leg(call: Call) -> bool:
     return call.verb in ("From", "To", "On", "Until", "Shift", *filters.TIMES) or call.word == "leg"
 
 
-def _corrects_a_leg(search: Search | None, calls: Sequence[Call]) -> list[Call]:
+def _corrects_a_leg(turn: Turn, calls: Sequence[Call]) -> list[Call]:
     """On a multi-city trip, a route that is one of its legs names that leg."""
-    origins = _first_leg(calls, "From") or _first_leg(calls, "Old")  # "Move the Rome to Cairo flight".
-    destinations = _first_leg(calls, "To") or _first_leg(calls, "Place")
-    is_one_leg = not any(call.verb in ("Then", "Back", "Single") for call in calls)
-    if search and origins and destinations and is_one_leg and len(search.legs) > 1 and not search.is_round_trip:
-        for number, leg in enumerate(search.legs, 1):
-            if origins & set(leg.origins) and destinations & set(leg.destinations):
-                rest = (call for call in calls if call.verb not in ("Old", "Place"))
-                return [replace(c, prefixes=(f"Leg {number}", *c.prefixes)) if _is_of_leg(c) else c for c in rest]
-    return list(calls)
+    search, verbs = turn.search, {call.verb for call in calls}
+    drops = any(call.word == "leg" for call in calls)
+    if (
+        not search
+        or len(search.legs) == 1
+        or (search.is_round_trip and not drops)
+        or verbs & {"Then", "Back", "Single"}
+    ):
+        return list(calls)
+    origins, destinations = _first_leg(calls, "From"), _first_leg(calls, "To")
+    if drops or verbs & {"On", "Shift"}:  # "Move the Rome to Cairo flight to Friday", "drop the Cairo leg".
+        origins, destinations = origins or _first_leg(calls, "Old"), destinations or _first_leg(calls, "Place")
+    if not ((origins and destinations) or (drops and (origins or destinations))):
+        return list(calls)
+    for number, leg in enumerate(search.legs, 1):
+        if all(
+            not named or named & set(end) for named, end in ((origins, leg.origins), (destinations, leg.destinations))
+        ):
+            rest = (call for call in calls if call.verb not in ("Old", "Place"))
+            return [replace(c, prefixes=(f"Leg {number}", *c.prefixes)) if _is_of_leg(c) else c for c in rest]
+    if drops:
+        turn.refuse("This trip has no such leg.")
+    return [] if drops else list(calls)
 
 
 def from_home(turn: Turn, search: Search) -> Search:
@@ -87,7 +102,7 @@ def _adding_to_list(turn: Turn, call: Call) -> Call:
     """After "no Spirit" or "via Doha", a bare "or Frontier" or "Dubai too" is one more of the same."""
     earlier = turn.before.history[-1].search if turn.before.history else None
     rest = turn.text.lower().replace(call.typed.lower(), "")
-    if not (turn.search and call.kind in ("place", "airline", "aircraft") and _ONE_MORE.fullmatch(rest)):
+    if not (turn.search and call.mention and call.verb in ("Place", "Allow", "Only") and _ONE_MORE.fullmatch(rest)):
         return call
     name = filters.as_list(filters.name_in(turn, call))
     before, now = earlier.filters if earlier else Filters(), turn.search.filters
@@ -101,7 +116,7 @@ def edit_trip(turn: Turn) -> None:
     if not (calls := turn.take(*VERBS)):
         return
     calls = [_about_an_end(turn, _adding_to_list(turn, spelled_out(call))) for call in calls]
-    calls = _corrects_a_leg(turn.search, calls)
+    calls = _corrects_a_leg(turn, calls)
     start = from_home(turn, _starting_point(turn.search, calls))
     only_wishes = turn.search and all(call.verb in WISHES for call in calls)
     turn.ran("filter_flights" if only_wishes else "find_flights")

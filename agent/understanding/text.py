@@ -11,9 +11,10 @@ from text_to_num import alpha2digit
 _ARROWS = re.compile(r"[→⇒⟶➔➜➝➞➡⮕▶✈]+|[-=]+>")
 _TWO_WAY_ARROWS = re.compile(r"[↔⇄⇆⟷]+|<-*>")
 _FILLER = re.compile(r"(?<=[a-z0-9,] )(?:[Uu]+h+m*|[Uu]m+|[Ee]rm+|er)\b,? (?=\w)")
+_NO_STAY = "(?! (?:trip|stay|break|getaway|visit))"
 _SHORTHAND = {
-    "today": "2day|tdy",
-    "tonight": "2nite|2night|tonite",
+    "today": f"2day{_NO_STAY}|tdy",
+    "tonight": f"2(?:nite|night){_NO_STAY}|tonite",
     "tomorrow": "tmrw?|tmw|tomo|tomoz|tomoro|2moro|2morrow|2mrw",
     "next": "nxt",
     "before": "b4",
@@ -52,6 +53,7 @@ def clean(text: str) -> str:
     text = _TWO_WAY_ARROWS.sub(" round trip to ", unicodedata.normalize("NFC", text))
     text = _ARROWS.sub(lambda arrow: " to " if re.search(r"\w", arrow.string[arrow.end() :]) else " ", text)
     text = re.sub(r"[^ -~]", lambda match: _plain(match[0]), text)
+    text = re.sub(r"(?<![.,\d])(\d+) thousand\b", r"\g<1>000", text)
     text = re.sub(r"\ba (?=hundred|thousand)", "one ", text, flags=re.IGNORECASE)
     text = re.sub(r"(?<=[a-z]),(?=\S)", ", ", text, flags=re.IGNORECASE)
     text = re.sub(r"\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", r"\1\2\3", text, flags=re.I)  # A dictated code: "d f w".
@@ -62,10 +64,9 @@ def clean(text: str) -> str:
     for digits, words in (
         (r"\b1st(?= class)", "first"),
         (r"\b1(?=[ -]way)", "one"),
-        (r"\b(\d{1,2}) 1(000?)\b", r"\1\2"),
         (r"(?<=[a-z] )20 (?=2[6-9]$)", "20"),
         # Dictated aircraft: "seven thirty seven", "seven eight seven", "A three eighty".
-        (r"\b7[ -](\d) ?7\b(?! ?[ap]\.?m)", r"7\g<1>7"),
+        (r"\b7 ([3-8]) ?7\b(?! ?[ap]\.?m)", r"7\g<1>7"),
         (r"\b((?i:an|the|airbus|no|only) )[Aa] ([23])[ -]?(\d\d)\b", r"\1A\2\3"),
     ):
         text = re.sub(digits, words, text)

@@ -190,6 +190,8 @@ def test_small_talk_varies_and_every_demo_reply_says_so(chat):
     [
         ("drop the last leg", "Return Drop leg", ["BOS>DEN 04-09", "DEN>RNO 04-12"]),
         ("we'll drive denver to reno", "From denver To reno Drop leg", ["BOS>DEN 04-09", "RNO>BOS 04-15"]),
+        ("drop the reno leg", "Place reno Drop leg", ["BOS>DEN 04-09", "RNO>BOS 04-15"]),
+        ("drop boston to reno", "From boston To reno Drop leg", ["BOS>DEN 04-09", "DEN>RNO 04-12", "RNO>BOS 04-15"]),
         ("skip boston to denver", "From boston To denver Drop leg", ["DEN>RNO 04-12", "RNO>BOS 04-15"]),
     ],
 )
@@ -211,3 +213,10 @@ def test_nearby_airports_at_the_end_that_is_named(chat):
 def test_a_corrected_day_keeps_the_month_of_the_slip(chat):
     reply = chat.say("boston to denver nov 11, no wait, the 12th", "From boston To denver On the 12th")
     assert legs(reply) == ["BOS>DEN 11-12"]
+
+
+def test_another_month_leaves_the_rest_of_the_message_its_effect(chat):
+    chat.say("boston to denver may 8 to 20", "From boston To denver On may 8 Back 20")
+    reply = chat.say("june not may, for 3 nights", "On june Old may Stay 3 nights")
+    assert legs(reply) == ["BOS>DEN 06-08", "DEN>BOS 06-11"]
+    assert legs(chat.say("drop denver to boston", "From denver To boston Drop leg")) == ["BOS>DEN 06-08"]

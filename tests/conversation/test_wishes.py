@@ -186,6 +186,7 @@ def test_with_no_trip_a_wish_beside_a_standing_one_is_standing_too(chat):
     [
         (("not through denver", "Not denver"), ("or newark", "Also Place newark"), {"not_via": ["DEN", "EWR"]}),
         (("no Ryanair", "Not ryanair"), ("and Vueling too", "Allow vueling"), {"not_airlines": ["FR", "VY"]}),
+        (("no Ryanair", "Not ryanair"), ("Delta please", "Only delta"), {"not_airlines": ["FR"], "airlines": ["DL"]}),
         (("only Delta", "Only delta"), ("or JetBlue", "Only jetblue"), {"airlines": ["DL", "B6"]}),
         (("no Ryanair", "Not ryanair"), ("Vueling is fine too", "Allow vueling"), {"not_airlines": ["FR"]}),
     ],
@@ -199,6 +200,7 @@ def test_a_bare_name_joins_the_list_that_was_just_added_to(away, first, second, 
     ("text", "calls", "party"),
     [
         ("just me and the baby", "Party 1 Infants 1", [1, 0, 1]),
+        ("2 adults and kids of 4 and 18", "Adults 2 Age 4 Age 18", [3, 1, 0]),
         ("he's 19, one ticket", "Age 19 Adults 1", [1, 0, 0]),
     ],
 )

@@ -106,3 +106,13 @@ def test_a_code_that_is_also_a_word_is_sure_in_a_route():
 
 def test_an_anniversary_is_not_taken_for_a_day():
     assert not any(span.sure for span in find_spans(normalise("our twentieth anniversary")))
+
+
+@pytest.mark.parametrize("text", ["june 7-17", "may 7-27", "may 12 1000 max", "a 2day trip", "may 5 100 dollars"])
+def test_numbers_that_only_look_like_shorthand_stay_as_they_are(text):
+    assert normalise(text) == text
+
+
+@pytest.mark.parametrize("text", ["thu-sun", "sun-sat", "200 per-day", "for Ms. Lin"])
+def test_words_that_only_look_like_airports(text):
+    assert not any(span.sure for span in find_spans(text) if span.kind == "place")

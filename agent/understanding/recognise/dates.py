@@ -118,7 +118,10 @@ def _numeric(match: Match) -> When:
 
 
 @dates.reads(rf"{LEAD}(?:the |(?:the )?day )?{NUMBER}(?:\.? of |\.? |-)?{MONTH}{NO_DAY_FOLLOWS}{YEAR}", stand_ins="day")
-@dates.reads(rf"{LEAD}{MONTH}(?:,? the |[ -])?{NUMBER}{NOT_COUNTING}{NOT_AN_ITEM}{YEAR}", stand_ins="day")
+@dates.reads(
+    rf"{LEAD}{MONTH}(?:(?:,(?!.{{5,11}} weekend))? the |[ -])?{NUMBER}{NOT_COUNTING}{NOT_AN_ITEM}{YEAR}",
+    stand_ins="day",
+)
 def _day_and_month(match: Match) -> When:
     def when(calendar: Calendar) -> Days:
         days = calendar.day_of(_month(match), number(match["day"]), _year(match, calendar) or _shared_year(match))
@@ -161,7 +164,7 @@ def _day_of_this_month(match: Match) -> When:
 
 
 _SLIP = re.compile(
-    rf"\b{MONTH}(?: (?:the )?\d\d?(?:st|nd|rd|th)?)?"
+    rf"\b{MONTH}(?: (?:the )?\d\d?(?:st|nd|rd|th)?)?{YEAR}"
     r"(?:\W+(?:no|wait|sorry|oops|i meant?|make (?:it|that)|actually))+\W+$"
 )
 """Before the corrected day of "November 11, I mean the 12th"."""
@@ -177,9 +180,14 @@ def _bare_day(match: Match) -> When | None:
     day, weekday = number(match["day"]), weekday_number(match["weekday"]) if match["weekday"] else None
     if day > 31 and match["day"].isdigit():
         return None
-    if slip := _SLIP.search(match.string, 0, match.start()):
-        return lambda calendar: calendar.day_of(_month(slip), day)
-    return lambda calendar: Days(calendar.bare_day(day, weekday))
+    slip = _SLIP.search(match.string, 0, match.start())
+
+    def when(calendar: Calendar) -> Days:
+        if slip and not calendar.follows:
+            return calendar.day_of(_month(slip), day, _year(slip, calendar))
+        return Days(calendar.bare_day(day, weekday))
+
+    return when
 
 
 @dates.reads(rf"(?P<weekday>)(?<=\d-)(?P<day>\d\d?){NOT_COUNTING}(?![-/]| ?{MONTH}\b)", stand_ins="day")

@@ -20,17 +20,19 @@ WELL_KNOWN = 0.02
 """The rank from which a name is taken for a place without a "to" or "from" beside it."""
 LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", "of", "visit", "visiting"])
 TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "mme", "herr", "frau", "sr", "sra"])
-NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "mme", "mrs", "not", "our", "the", "you"])
+NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "mme", "mrs", "not", "our", "the", "thu", "you"])
 _GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
 _FRAGMENT = re.compile(r"^(?:of|the|de) | (?:of|the|de|airport)$")
-_ROUTE = re.compile(r"\b(?!sat ?[->/] ?sun)([a-z]{3}) ?[->/] ?([a-z]{3})\b")
+_ROUTE = re.compile(r"\b(?!(?:thu|sat|sun|per)\b)([a-z]{3}) ?[->/] ?([a-z]{3})\b")
 _BETWEEN = re.compile(r",? ?\(?|'s |,? in |[-/]")
 
 
 def _named(phrase: Phrase) -> Candidates:
     known, key = gazetteer(), phrase.key
-    if phrase.before in TITLES or not (key in known.codes or key in known.names or key in known.aliases):
+    if not (key in known.codes or key in known.names or key in known.aliases):
         return ()
+    if phrase.before in TITLES and key not in known.names and " " not in key:
+        return ()  # "Ms. Lin" is no airport.
     code = known.codes.get(key) if phrase.shouted or key not in NEVER_CODES else None
     names = known.names.get(key, ())
     if (
