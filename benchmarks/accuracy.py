@@ -82,8 +82,8 @@ def _score(agent: Agent, faults: Callable[[Json, Json], Iterator[str]], path: Pa
                 continue
             wrong = list(faults(turn["expect"], reply))
             is_silent = not reply.get("asking") and any(not fault.startswith(NOT_ABOUT_STATE) for fault in wrong)
-            checked = not wrong and "confirmation" in reply["asking"]
-            counts.update(all=1, right=not wrong, silent=is_silent, first=is_silent and was_right, checked=checked)
+            is_checked = not wrong and "confirmation" in reply["asking"]
+            counts.update(all=1, right=not wrong, silent=is_silent, first=is_silent and was_right, checked=is_checked)
             if wrong and show:
                 typer.echo("\n    ".join([f"{dialogue['id']}: {turn['say']}", *wrong]))
             was_right &= not wrong

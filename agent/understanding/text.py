@@ -11,21 +11,30 @@ from text_to_num import alpha2digit
 _ARROWS = re.compile(r"[→⇒⟶➔➜➝➞➡⮕▶✈]+|[-=]+>")
 _TWO_WAY_ARROWS = re.compile(r"[↔⇄⇆⟷]+|<-*>")
 _FILLER = re.compile(r"(?<=[a-z0-9,] )(?:[Uu]+h+m*|[Uu]m+|[Ee]rm+|er)\b,? (?=\w)")
+# "D f w" is a code anywhere; "a t l" and "b n a" only where their "a" or "i" is no word.
+_DICTATED_CODES = (
+    re.compile(r"(?<!')\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", re.IGNORECASE),
+    re.compile(r"(?<!')\b([a-z]) ([a-z]) ([a-z])\b(?!')", re.IGNORECASE),
+)
 _NO_STAY = "(?! (?:trip|stay|break|getaway|visit))"
 _SHORTHAND = {
     "today": f"2day{_NO_STAY}|tdy",
     "tonight": f"2(?:nite|night){_NO_STAY}|tonite",
-    "tomorrow": "tmrw?|tmw|tomo|tomoz|tomoro|2moro|2morrow|2mrw",
+    "tomorrow": "tmrw?|tmw|tomo|tomoz|tomoro|2moro|2morrow|2mrw|2mro",
+    "wednesday": "wend?sday",
+    "the": "teh",
+    "day trip": "daytrip",
+    "same day": "sameday",
     "next": "nxt",
     "before": "b4",
     "week": "wk",
     "weeks": "wks",
-    "weekend": "wknd|wkend|week-end",
+    "weekend": "wknd|wkend|week[- ]end",
     "weekends": "wknds|wkends|week-ends",
     "weekdays": "wkdys?|wkdays?|working days",
-    "morning": "morn",
+    "morning": "morn|mornin",
     "afternoon": "aftn|arvo",
-    "evening": "(?<=this )eve|(?<=late )eve|(?<=early )eve|evng",
+    "evening": "(?<=this )eve|(?<=late )eve|(?<=early )eve|evng|evning",
     "overnight": "o'night",
     "dollars": "dolars?|dolares|dlls",
     "star alliance": r"\*a",
@@ -53,10 +62,11 @@ def clean(text: str) -> str:
     text = _TWO_WAY_ARROWS.sub(" round trip to ", unicodedata.normalize("NFC", text))
     text = _ARROWS.sub(lambda arrow: " to " if re.search(r"\w", arrow.string[arrow.end() :]) else " ", text)
     text = re.sub(r"[^ -~]", lambda match: _plain(match[0]), text)
-    text = re.sub(r"(?<![.,\d])(\d+) thousand\b", r"\g<1>000", text)
+    text = re.sub(r"(?<=\d) (?=thousand\b|million\b)", "", text)  # Or it would become a number of its own.
     text = re.sub(r"\ba (?=hundred|thousand)", "one ", text, flags=re.IGNORECASE)
     text = re.sub(r"(?<=[a-z]),(?=\S)", ", ", text, flags=re.IGNORECASE)
-    text = re.sub(r"\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", r"\1\2\3", text, flags=re.I)  # A dictated code: "d f w".
+    for code in _DICTATED_CODES:
+        text = code.sub(r"\1\2\3", text)
     text = re.sub(r"(?<=\d)(?=pp\b|ea\b)|(?<=/\d)(?=ish\b)|(?<=/\d\d)(?=ish\b)", " ", text)
     text = _SHORTENED.sub(lambda short: [*_SHORTHAND][(short.lastindex or 1) - 1], " ".join(text.split()))
     text = alpha2digit(_FILLER.sub("", text), "en")

@@ -33,6 +33,8 @@ def value(text, kind):
         ("boulder, colorado", "DEN"),
         ("Taipei Taoyuan", "TPE"),
         ("Oslo", "OSL"),
+        ("a t l", "ATL"),
+        ("a j f k flight", "JFK"),
         ("oslo torp", "TRF"),
         ("venice marco polo", "VCE"),
     ],

@@ -14,7 +14,7 @@ from agent.world.places import gazetteer, name_key
 SUFFIXES = ("air", "airline", "airlines", "air lines", "airways")
 PLACE_LEADS = ("to", "from", "via", "through", "thru", "in", "at", "see", "visit")
 HOUSEHOLD_CODES = ("aa", "af", "b6", "ba", "cx", "dl", "ek", "f9", "kl", "lh", "nk", "qf", "qr", "sq", "tk", "ua", "wn")
-WORDLIKE_CODES = ("ac", "ai", "as", "fr", "la", "vs")
+WORDLIKE_CODES = ("ac", "ai", "as", "ay", "ew", "fr", "la", "oz", "vs")
 NAME_LEADS = ("no", "not", "never", "only", "on", "or", "but", "avoid", "prefer")
 ALLIANCES = {"star": ("star",), "oneworld": ("oneworld", "one world"), "skyteam": ("skyteam", "sky team")}
 

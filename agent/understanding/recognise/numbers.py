@@ -11,7 +11,7 @@ NOT_COUNTING = (
     r"(?!%|:\d|[ -]?(?!night flight|day (?:trip|return))"
     r"(?:[ap]\.?m|o.?clock|adult|kid|child|children|infant|baby|babies|people|person|pax|ppl|passenger"
     r"|travell?er|seat|ticket|of us|night|nite|nt|day|week|month|year|yr"
-    r"|bag|checked|stop|hour|hr|min|minute|city|citie)s?\b)"
+    r"|adt|chd|bag|checked|stop|cnx|connection|hour|hr|min|minute|city|citie)s?\b)"
 )
 """Holds after a number that is not the count of something."""
 
