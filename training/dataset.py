@@ -17,7 +17,7 @@ from training.labels import EXAMPLES, Example, UnreachableError, render, written
 from training.phrasebook import composed_requests
 from training.variation import WISHES, Pieces, varied
 
-PASSES = 10
+PASSES = 6
 """How often each message is used, varied anew each time."""
 COMPOSED = 2000
 """Requests from the phrasebook in each pass."""

@@ -20,4 +20,4 @@ BASES = {
     "135M": Base("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"),
     "360M": Base("HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951"),
 }
-SHIPPED_BASE = BASES["135M"]
+SHIPPED_BASE = BASES["360M"]

@@ -11,7 +11,8 @@ from adapters.models.base import SHIPPED_BASE, Base
 from grammars.gbnf import RULES
 
 ADAPTER = Path(str(files("adapters.models") / "adapter" / "adapter.safetensors"))
-QUANTISATION = "Q8_0"
+QUANTISATION = "IQ4_NL"
+"""Twice as fast as Q8_0 on a batch, and the adapter is trained to bear its rounding."""
 
 
 class ModelError(Exception):

@@ -62,7 +62,7 @@ class ServerTranslator:
             if answer["stop_type"] != "eos":
                 continue
             steps = [step["logprob"] for step in answer["completion_probabilities"]]
-            faults = implausibility(message, answer["content"])
+            faults = implausibility(context, message, answer["content"])
             if sum(steps) - faults > best_score:
                 best, best_score = Translation(answer["content"], math.exp(min(steps))), sum(steps) - faults
             if not faults:

@@ -18,7 +18,7 @@ _HOLE = "THE-MESSAGE-GOES-HERE"
 _LEAD = "Calls:"
 
 
-def _best_line(decoder: Decoder, tokens: list[int], message: Message) -> Translation:
+def _best_line(decoder: Decoder, tokens: list[int], context: Context, message: Message) -> Translation:
     """The greedy line, unless the audit faults it and one that the model nearly wrote does better."""
     grammar, draft, forks = message.grammar(), Draft(message), [Fork()]
     best, best_score = None, -math.inf
@@ -29,7 +29,7 @@ def _best_line(decoder: Decoder, tokens: list[int], message: Message) -> Transla
         line = decoder.complete(tokens, grammar, draft, forks.pop())
         forks += line.forks
         if line.text is not None:
-            faults = implausibility(message, line.text)
+            faults = implausibility(context, message, line.text)
             if line.path.score - faults > best_score:
                 best, best_score = Translation(line.text, line.path.least), line.path.score - faults
                 if not faults:
@@ -45,7 +45,7 @@ class TunedTranslator:
 
     def translate(self, context: Context, message: Message) -> Translation:
         tokens = self.decoder.tokens(prompt(context, message.shown))
-        return _best_line(self.decoder, tokens, message)
+        return _best_line(self.decoder, tokens, context, message)
 
 
 class FewShotTranslator:
@@ -73,4 +73,4 @@ class FewShotTranslator:
 
     def translate(self, context: Context, message: Message) -> Translation:
         tokens = [*self._before, *self.decoder.tokens(prompt(context, message.shown).rstrip()), *self._after]
-        return _best_line(self.decoder, tokens, message)
+        return _best_line(self.decoder, tokens, context, message)

@@ -7,12 +7,14 @@ from itertools import combinations
 
 from agent.understanding.calls import Call, read_calls
 from agent.understanding.message import Mention, Message
+from agent.understanding.prompt import Context
 
 # What each fault costs a line, in the units of its log-probability.
 OVERLOOKED = 2.5
 UNREADABLE = 3.0
 NONSENSE = 3.0
 
+_BARE_PART_OF_DAY = re.compile(r"(?:^|[.,] )(?:morning|afternoon|evening)\.?$")
 _FIGURES = ("amount", "length", "time")
 _ONCE_A_LEG = ("On", "Back", "Until", "Adults", "Infants", "Stops", "Bags", "Cabin", "Sort", "Under", "Each")
 # What a wish for a whole trip is usually worded with. These have no span, so nothing else would show one to be missing.
@@ -86,7 +88,9 @@ def _nonsense(message: Message, calls: Sequence[Call]) -> int:
     )
 
 
-def implausibility(message: Message, line: str) -> float:
+def implausibility(context: Context, message: Message, line: str) -> float:
     calls = read_calls(line, message)
+    if context.shape != "new" and calls == [Call("Say", "hello")] and _BARE_PART_OF_DAY.search(message.shown):
+        return NONSENSE  # With a trip in hand, "afternoon" is a wish.
     unreadable = sum(call.is_unreadable or (call.kind == "place" and not call.value) / 2 for call in calls)
     return OVERLOOKED * len(overlooked(message, calls)) + UNREADABLE * unreadable + NONSENSE * _nonsense(message, calls)

@@ -75,3 +75,9 @@ def test_bad_input_gets_a_clear_reply_and_changes_nothing(real_chat, text, answe
 @given(st.text(st.characters(codec=None), max_size=40))
 def test_any_text_is_answered(real_chat, text):
     assert real_chat.say(f"{text} ")["text"].removesuffix("(Demo: flights and fares are invented.)").strip()
+
+
+def test_a_bare_part_of_the_day_is_a_wish_once_there_is_a_trip(real_chat):
+    assert real_chat.say("good evening")["calls"] == ["write"]
+    real_chat.say(TRIP)
+    assert real_chat.say("afternoon")["search"]["legs"][0]["filters"]["depart_after"] == "12:00"
