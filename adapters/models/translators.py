@@ -7,7 +7,7 @@ from pathlib import Path
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
 from llama_cpp.llama_types import ChatCompletionRequestMessage
 
-from adapters.models.decoder import Decoder, Fork
+from adapters.models.decoder import Decoder, Fork, Line
 from agent.understanding.audit import implausibility
 from agent.understanding.draft import Draft
 from agent.understanding.message import Message
@@ -16,6 +16,16 @@ from agent.understanding.translator import MOST_TRIES, TooLongError, Translation
 
 _HOLE = "THE-MESSAGE-GOES-HERE"
 _LEAD = "Calls:"
+
+
+def _confidence(decoder: Decoder, line: Line) -> float:
+    """`Place` leaves it to code which end is meant, so a leaning to `From` or `To` is no doubt about it."""
+    probabilities = list(line.path.probabilities)
+    for fork in line.forks:
+        at = len(fork.tokens) - 1
+        if decoder.text([line.path.tokens[at], fork.tokens[at]]) in (" Place From", " Place To"):
+            probabilities[at] += fork.probabilities[at]
+    return min(probabilities)
 
 
 def _best_line(decoder: Decoder, tokens: list[int], context: Context, message: Message) -> Translation:
@@ -31,7 +41,7 @@ def _best_line(decoder: Decoder, tokens: list[int], context: Context, message: M
         if line.text is not None:
             faults = implausibility(context, message, line.text)
             if line.path.score - faults > best_score:
-                best, best_score = Translation(line.text, line.path.least), line.path.score - faults
+                best, best_score = Translation(line.text, _confidence(decoder, line)), line.path.score - faults
                 if not faults:
                     break
     if not best:

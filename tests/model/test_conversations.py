@@ -20,6 +20,7 @@ def test_profile_search_and_repair(real_chat):
     ]
     assert reply["search"]["filters"] == {"max_stops": 0, "not_aircraft": ["boeing"]}
     assert reply["offers"]
+    assert reply["asking"] == []
 
     reply = real_chat.say("under 300")
     assert not reply["offers"]
