@@ -37,13 +37,14 @@ def _best_line(decoder: Decoder, tokens: list[int], context: Context, message: M
         if not forks or forks[-1].score <= best_score:
             break
         line = decoder.complete(tokens, grammar, draft, forks.pop())
+        if line.text is None:
+            break  # A model that runs on once does so again, for seconds each time.
         forks += line.forks
-        if line.text is not None:
-            faults = implausibility(context, message, line.text)
-            if line.path.score - faults > best_score:
-                best, best_score = Translation(line.text, _confidence(decoder, line)), line.path.score - faults
-                if not faults:
-                    break
+        faults = implausibility(context, message, line.text)
+        if line.path.score - faults > best_score:
+            best, best_score = Translation(line.text, _confidence(decoder, line)), line.path.score - faults
+            if not faults:
+                break
     if not best:
         raise TooLongError
     return best
