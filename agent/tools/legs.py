@@ -54,7 +54,8 @@ def _without_idle_thens(calls: list[Call]) -> list[Call]:
     """A `Then` makes a leg only where a destination follows it, and so not in "then home"."""
     legs: list[list[Call]] = [[]]
     for call in calls:
-        legs += [[]] * (call.verb == "Then")
+        if call.verb == "Then":
+            legs.append([])
         legs[-1].append(call)
     kept, *later = legs
     for then, *rest in later:

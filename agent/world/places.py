@@ -105,12 +105,19 @@ class Gazetteer:
 
 
 @cache
-def metros() -> Mapping[str, Place]:
-    """Each city, by its code."""
+def airports_by_city() -> Mapping[str, Sequence[Site]]:
+    """All that serve each city, busiest first."""
     serving = defaultdict(list)
     for airport in served_airports():
         for code in airport.city_codes:
             serving[code].append(airport)
+    return dict(serving)
+
+
+@cache
+def metros() -> Mapping[str, Place]:
+    """Each city, by its code."""
+    serving = airports_by_city()
     # Some cities have no row of their own, only their airport's.
     unlisted = {code: sites[0]._replace(name=sites[0].city) for code, sites in serving.items() if code not in cities()}
     return {
@@ -118,8 +125,8 @@ def metros() -> Mapping[str, Place]:
             _label(city, city.name),
             "city",
             city,
-            _busiest(serving[code], CITY_SHARE, AMERICAN_FLOOR * (city.country_code == "US")),
-            _areas(city, *serving[code][:1]),
+            _busiest(serving.get(code, ()), CITY_SHARE, AMERICAN_FLOOR * (city.country_code == "US")),
+            _areas(city, *serving.get(code, ())[:1]),
         )
         for code, city in (*unlisted.items(), *cities().items())
     }

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -11,8 +10,7 @@ from itertools import product
 from agent.understanding.recognise.carriers import SUFFIXES
 from agent.understanding.recognise.words import Phrase, is_common, misspelling_of
 from agent.understanding.spans import Span
-from agent.world.airports import served_airports
-from agent.world.places import Place, gazetteer, name_key
+from agent.world.places import Place, airports_by_city, gazetteer, name_key
 
 Candidates = tuple[Place, ...]
 
@@ -123,21 +121,12 @@ def _narrowed(first: Span, second: Span) -> Span | None:
     return None
 
 
-@cache
-def _airports_by_city() -> dict[str, list[Place]]:
-    serving = defaultdict(list)
-    for site in served_airports():
-        for city in site.city_codes:
-            serving[city].append(gazetteer().codes[site.code.lower()])
-    return dict(serving)
-
-
 def _own_airport(span: Span, name: Phrase) -> Span | None:
     """ "Taipei Taoyuan", "Oslo Torp": a city, and a word from the name of an airport that serves it."""
     if name.is_common or not span.value or span.value[0].kind == "area":
         return None
-    fields = _airports_by_city().get(span.value[0].site.city_codes[0], [])
-    named = [field for field in fields if f" {name.key} " in f" {name_key(field.site.name)} "]
+    fields = airports_by_city().get(span.value[0].site.city_codes[0], ())
+    named = [gazetteer().codes[site.code.lower()] for site in fields if f" {name.key} " in f" {name_key(site.name)} "]
     return replace(span, end=name.end, value=tuple(named), sure=True) if len(named) == 1 < len(fields) else None
 
 
