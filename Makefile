@@ -33,6 +33,6 @@ lock: .venv/installed
 WORK ?= build/training
 adapter: .venv/installed
 	$(BIN)/pip install --constraint requirements.lock --editable '.[train]'
-	MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 \
-		$(BIN)/python -m training.train $(WORK) $(if $(CORPORA),--corpora $(CORPORA))
+	GLIBC_TUNABLES=glibc.malloc.hugetlb=1 MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000 \
+		$(BIN)/python -m training.train $(WORK) $(if $(CORPORA),--corpora $(CORPORA)) $(OPTIONS)
 	cp $(WORK)/adapter.safetensors adapters/models/adapter/

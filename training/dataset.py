@@ -1,26 +1,20 @@
-"""Builds the training set: `python -m training.dataset OUT --corpora DIR`."""
+"""What the model is shown: each labelled message in a fitting context, varied anew each time."""
 
-import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import chain
 from multiprocessing import Pool
 from pathlib import Path
 from random import Random
-
-import typer
+from typing import NamedTuple
 
 from agent.understanding.prompt import Context, Focus, Shape, prompt
 from training.corpora import sgd_examples
 from training.labels import EXAMPLES, Example, UnreachableError, render, written_examples
-from training.phrasebook import composed_requests
 from training.variation import WISHES, Pieces, varied
 
-PASSES = 6
-"""How often each message is used, varied anew each time."""
-COMPOSED = 2000
-"""Requests from the phrasebook in each pass."""
+KEPT_TYPED = 0.03
+"""The share of clear spans that are shown as typed, as one is when the recogniser is unsure."""
 ASKS = (
     ("from", "to", "date"),
     ("from", "date"),
@@ -31,6 +25,12 @@ ASKS = (
     ("from",),
     ("to",),
 )
+
+
+class Text(NamedTuple):
+    prompt: str
+    line: str
+    key: str = ""
 
 
 def _context(example: Example, random: Random) -> Context:
@@ -65,20 +65,16 @@ def _context(example: Example, random: Random) -> Context:
     return Context(shape)
 
 
-def _row(example: Example, random: Random, kept_typed: float = 0) -> str:
+def plain_text(example: Example, random: Random, kept_typed: float = 0) -> Text:
     message, line = render(example, keep_typed=lambda _: random.random() < kept_typed)
-    return json.dumps({"prompt": prompt(_context(example, random), message.shown), "line": line}) + "\n"
+    return Text(prompt(_context(example, random), message.shown), line)
 
 
-def _one_pass(written: Sequence[Example], seed: int) -> list[str]:
-    random = Random(seed)
-    pieces, examples, rows = Pieces(written, random), [*written, *islice(composed_requests(random), COMPOSED)], []
-    for example in random.sample(examples, len(examples)):
-        try:
-            rows.append(_row(varied(example, pieces, random), random, kept_typed=0.03))
-        except UnreachableError:
-            rows.append(_row(example, random))
-    return rows
+def varied_text(example: Example, pieces: Pieces, random: Random) -> Text:
+    try:
+        return plain_text(varied(example, pieces, random), random, KEPT_TYPED)
+    except UnreachableError:
+        return plain_text(example, random)
 
 
 def _thinned(examples: Iterator[Example], random: Random) -> list[Example]:
@@ -94,20 +90,7 @@ def _thinned(examples: Iterator[Example], random: Random) -> list[Example]:
     return kept
 
 
-def build(folder: Path, corpora: Path | None = None, passes: int = PASSES) -> None:
-    """Writes train.jsonl, and held_out.jsonl from messages that it does not use."""
-    random = Random(0)
-    folder.mkdir(parents=True, exist_ok=True)
+def all_examples(corpora: Path | None) -> list[Example]:
     with Pool() as pool:
         files = pool.map_async(written_examples, sorted(EXAMPLES.glob("*.txt")))
-        examples = [*(_thinned(sgd_examples(corpora), random) if corpora else ()), *chain(*files.get())]
-        held_out = (_row(example, random) for example in examples if example.is_held_out)
-        (folder / "held_out.jsonl").write_text("".join(held_out), encoding="utf-8")
-        rows = [*chain(*pool.map(partial(_one_pass, [x for x in examples if not x.is_held_out]), range(passes), 1))]
-    (folder / "train.partial").write_text("".join(rows), encoding="utf-8")
-    (folder / "train.partial").replace(folder / "train.jsonl")
-    typer.echo(f"{len(rows)} rows from {len(examples)} messages")
-
-
-if __name__ == "__main__":
-    typer.run(build)
+        return [*(_thinned(sgd_examples(corpora), Random(0)) if corpora else ()), *chain(*files.get())]

@@ -45,6 +45,10 @@ class Example:
         return {label.clause.verb for label in self.labels}
 
     @property
+    def key(self) -> str:
+        return f"{self.context}|{self.text}"
+
+    @property
     def is_held_out(self) -> bool:
         return zlib.crc32(self.text.lower().encode()) % 30 == 0
 

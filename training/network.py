@@ -1,6 +1,7 @@
-"""SmolLM2 with LoRA on every linear layer, written for speed on a CPU: bfloat16, fused projections, no padding mask."""
+"""SmolLM2 with LoRA on every linear layer, written for speed on a CPU: narrow numbers and fused projections."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
@@ -8,10 +9,10 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from training.frozen import DTYPE, Frozen
+
 RANK = 16
 RIVALS = 8
-ROUNDING = 0.032
-"""The error of a 4-bit weight, as a share of the largest among the 32 that have one scale."""
 PROJECTIONS = {
     "attend": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
     "merge": ("self_attn.o_proj",),
@@ -26,21 +27,15 @@ class Adapted(nn.Module):
     def __init__(self, weights: list[Tensor]) -> None:
         super().__init__()
         self.sizes = [len(weight) for weight in weights]
-        self.exact = nn.Buffer(torch.cat(weights))
-        self.frozen = nn.Buffer(self.exact.clone())
+        self.frozen = Frozen(torch.cat(weights))
         rank, width = RANK * min(2, len(weights)), weights[0].shape[1]
         self.down = nn.Parameter(torch.empty(rank, width).uniform_(-1, 1) / width**0.5)
         self.up = nn.Parameter(torch.zeros(sum(self.sizes), rank))
 
-    def blur(self, share: float) -> None:
-        """Adds fresh noise like that of quantising, so that what is learnt survives the real thing."""
-        groups = self.exact.view(-1, 32)
-        noise = torch.randn_like(groups) * groups.abs().amax(1, keepdim=True)
-        torch.add(groups, noise, alpha=share, out=self.frozen.view(-1, 32))
-
     def forward(self, x: Tensor) -> Tensor:
         change = functional.linear(functional.linear(x, self.down.to(x.dtype)), self.up.to(x.dtype))
-        return functional.linear(x, self.frozen) + change
+        product: Tensor = self.frozen(x)
+        return product + change
 
 
 def _normalised(x: Tensor, weight: Tensor) -> Tensor:
@@ -54,11 +49,9 @@ def _rotated(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
 
 def _attended(q: Tensor, k: Tensor, v: Tensor, causal: Tensor) -> Tensor:
     sharing = q.shape[1] // k.shape[1]
-    k, v = k.repeat_interleave(sharing, 1), v.repeat_interleave(sharing, 1)
-    if q.is_cuda:
-        return functional.scaled_dot_product_attention(q.bfloat16(), k.bfloat16(), v.bfloat16(), causal.bfloat16())
+    q, k, v = q.to(DTYPE), k.to(DTYPE).repeat_interleave(sharing, 1), v.to(DTYPE).repeat_interleave(sharing, 1)
     # On a CPU the fused kernel's backward pass is ten times slower on rows this short.
-    return (q @ k.mT * q.shape[-1] ** -0.5 + causal).softmax(-1) @ v
+    return (q @ k.mT * q.shape[-1] ** -0.5 + causal).softmax(-1).to(DTYPE) @ v
 
 
 class Block(nn.Module):
@@ -82,17 +75,17 @@ class Block(nn.Module):
         groups = shared // self.head_size
         q, k, v = heads.split([width // self.head_size, groups, groups], 1)
         mixed = _attended(_rotated(q, cos, sin), _rotated(k, cos, sin), v, causal)
-        x = x + self.parts["merge"](mixed.transpose(1, 2).reshape(rows, length, width).to(projected.dtype))
+        x = x + self.parts["merge"](mixed.transpose(1, 2).reshape(rows, length, width))
         gate, up = self.parts["widen"](_normalised(x, self.between)).chunk(2, -1)
         widened: Tensor = self.parts["narrow"](functional.silu(gate) * up)
         return x + widened
 
 
 class Network(nn.Module):
-    def __init__(self, folder: Path, dtype: torch.dtype) -> None:
+    def __init__(self, folder: Path) -> None:
         super().__init__()
         config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        weights = {name: tensor.to(dtype) for name, tensor in load_file(folder / "model.safetensors").items()}
+        weights = {name: tensor.to(DTYPE) for name, tensor in load_file(folder / "model.safetensors").items()}
         head_size = config["hidden_size"] // config["num_attention_heads"]
         self.blocks = [Block(weights, layer, head_size) for layer in range(config["num_hidden_layers"])]
         self.layers = nn.ModuleList(self.blocks)
@@ -113,20 +106,27 @@ class Network(nn.Module):
             x = block(x, cos, sin, causal)
         return _normalised(x[wanted], self.last)
 
-    def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
+    def losses(self, hidden: Tensor, targets: Tensor) -> Tensor:
         """Cross-entropy among the tokens that are in the running: the rest of the vocabulary adds only time."""
         rivals = functional.linear(hidden.detach(), self.embedding).topk(RIVALS).indices
         tokens, places = torch.cat((targets, rivals.flatten())).unique(return_inverse=True)
-        return functional.cross_entropy(hidden.float() @ self.embedding[tokens].float().T, places[: len(targets)])
+        logits = hidden.float() @ self.embedding[tokens].float().T
+        return functional.cross_entropy(logits, places[: len(targets)], reduction="none")
 
-    def adapter(self) -> dict[str, Tensor]:
-        """As `adapters.models.convert` reads it: `up` for each weight, `down` for the first of those that share it."""
-        tensors = {}
+    def _named(self) -> Iterator[tuple[str, Tensor]]:
+        """As `adapters.models.convert` has them: `up` for each weight, `down` for the first of those that share it."""
         for block in self.blocks:
             for part, names in PROJECTIONS.items():
                 adapted = block.parts[part]
                 assert isinstance(adapted, Adapted)  # noqa: S101
-                tensors[f"{block.prefix}.{names[0]}.down"] = adapted.down
-                ups = adapted.up.split(adapted.sizes)
-                tensors |= {f"{block.prefix}.{name}.up": up for name, up in zip(names, ups, strict=True)}
-        return {name: tensor.detach().to("cpu", torch.float16).clone() for name, tensor in tensors.items()}
+                yield f"{block.prefix}.{names[0]}.down", adapted.down.detach()
+                ups = adapted.up.detach().split(adapted.sizes)
+                yield from ((f"{block.prefix}.{name}.up", up) for name, up in zip(names, ups, strict=True))
+
+    def adapter(self) -> dict[str, Tensor]:
+        return {name: tensor.to("cpu", torch.float16).clone() for name, tensor in self._named()}
+
+    def load_adapter(self, path: Path) -> None:
+        saved = load_file(path)
+        for name, tensor in self._named():
+            tensor.copy_(saved[name])
