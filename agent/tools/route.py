@@ -11,10 +11,9 @@ from agent.tools.nearby import widened
 from agent.tools.turn import Turn
 from agent.travel.search import Codes, Search
 from agent.understanding.calls import Call
-from agent.understanding.recognise.places import WELL_KNOWN
 from agent.world.airports import airports
 from agent.world.destinations import by_city
-from agent.world.places import Place
+from agent.world.places import WELL_KNOWN, WORLD_CITY_RANK, Place, gazetteer, name_key
 
 Side = Literal["origins", "destinations"]
 End = tuple[int, Side]
@@ -121,6 +120,14 @@ def _end_for(aimed: Aimed, search: Search, old: Call | None, origin_first: bool)
     return (nearest if leg.destinations else None) or (aimed.leg, "destinations")
 
 
+def _is_a_guess(call: Call, place: Place) -> bool:
+    """The name has a likely namesake, or is only spelled much like that of a small place."""
+    key, known = name_key(call.typed), gazetteer()
+    is_misspelt = " " not in key and not any(key in index for index in (known.names, known.aliases, known.codes))
+    has_namesake = any(other.rank > place.rank / 10 for other in call.value if other != place)
+    return has_namesake or (is_misspelt and place.rank < WORLD_CITY_RANK)
+
+
 def edit_route(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> tuple[Search, Doubt | None]:
     named = [each for each in aimed if each.call.verb in ("From", "To", "Place")]
     olds = [each.call for each in aimed if each.call.verb == "Old" and each.call.kind == "place"]
@@ -151,8 +158,10 @@ def edit_route(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> tuple[Sear
             doubt = Doubt(call.typed, (place, *rivals))
         elif not place.codes:
             turn.say(f"{place.label} has no scheduled flights; the nearest are at {codes[0]}.")
-        elif len(call.value) > 1 and max(p.rank for p in call.value if p != place) > place.rank / 10:
+        elif _is_a_guess(call, place):
             turn.say(f"I took {call.typed} to be {place.label}.")
+        if "Return" in call.prefixes and search.is_round_trip and set() < set(_get(search, end)) < set(codes):
+            continue  # "Back in Chicago by 7" leaves O'Hare as it is.
         kept = given.get(end) or (_get(search, end) if "Also" in call.prefixes else ())
         wanted = tuple(dict.fromkeys((*kept, *codes)))
         given[end], over = wanted[:MOST_ALTERNATIVES], wanted[MOST_ALTERNATIVES:]

@@ -16,6 +16,7 @@ _DICTATED_CODES = (
     re.compile(r"(?<!')\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", re.IGNORECASE),
     re.compile(r"(?<!')\b([a-z]) ([a-z]) ([a-z])\b(?!')", re.IGNORECASE),
 )
+_NIGHTS_AND_DAYS = re.compile(r"\b((\d\d?) ?n(?:ights?)?)(?: and|,| ?/)? ?(\d\d?) ?d(?:ays?)?\b", re.IGNORECASE)
 _NO_STAY = "(?! (?:trip|stay|break|getaway|visit))"
 _SHORTHAND = {
     "today": f"2day{_NO_STAY}|tdy",
@@ -26,6 +27,9 @@ _SHORTHAND = {
     "day trip": "daytrip",
     "same day": "sameday",
     "next": "nxt",
+    "checked": "chkd|chk?'d",
+    "flight": "flt",
+    "good morning": "goodmorning",
     "before": "b4",
     "week": "wk",
     "weeks": "wks",
@@ -74,10 +78,11 @@ def clean(text: str) -> str:
     for digits, words in (
         (r"\b1st(?= class)", "first"),
         (r"\b1(?=[ -]way)", "one"),
+        (r"(?<=\d)[:'-](?=(?:st|nd|rd|th)\b)", ""),
         (r"(?<=[a-z] )20 (?=2[6-9]$)", "20"),
         # Dictated aircraft: "seven thirty seven", "seven eight seven", "A three eighty".
         (r"\b7 ([3-8]) ?7\b(?! ?[ap]\.?m)", r"7\g<1>7"),
         (r"\b((?i:an|the|airbus|no|only) )[Aa] ([23])[ -]?(\d\d)\b", r"\1A\2\3"),
     ):
         text = re.sub(digits, words, text)
-    return text
+    return _NIGHTS_AND_DAYS.sub(lambda both: both[1] if int(both[3]) == int(both[2]) + 1 else both[0], text)

@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import Literal
 
 from anyascii import anyascii
+from babel.languages import get_official_languages
 
 from agent.world.airports import Site, airports, cities, served_airports
 
@@ -22,7 +23,9 @@ MAX_AIRPORTS = 8
 NEAREST_KM = 150
 KM_PER_DEGREE = 111
 WORLD_CITY_RANK = 0.1
-"""Cities and airports this busy are known by their names in every language, the others in English only."""
+"""Cities and airports this busy are known by their names in every language."""
+WELL_KNOWN = 0.02
+"""From this rank a place is known by its local name too, and is taken for one without a "to" or "from" beside it."""
 COUNTRY_NAMES = {
     "US": ("usa", "us", "america", "the states", "united states of america"),
     "GB": ("uk", "britain", "great britain"),
@@ -89,7 +92,8 @@ def _busiest(sites: Sequence[Site], share: float, floor: float = 0) -> tuple[str
 
 
 def _other_names(site: Site) -> Iterator[str]:
-    language = r"[a-z]{2}|" if site.rank >= WORLD_CITY_RANK else "en"
+    local = get_official_languages(site.country_code, de_facto=True) if site.rank >= WELL_KNOWN else None
+    language = "[a-z]{2}|" if site.rank >= WORLD_CITY_RANK else "|".join(["en", *local, ""]) if local else "en"
     yield from dict.fromkeys(re.findall(rf"=(?:{language})\|([^|]{{4,}})\|", f"={site.other_names}"))
 
 

@@ -24,6 +24,11 @@ def value(text, kind):
         ("cincinnati ohio", "CVG"),
         ("bombay", "BOM"),
         ("München", "MUC"),
+        ("Roma", "CIA FCO"),
+        ("Roma, Australia", "RMA"),
+        ("Genova", "GOA"),
+        ("Beograd", "BEG"),
+        ("Istanbul Airport (IST)", "IST"),
         ("Москва", "DME SVO VKO"),
         ("ZURICH", "ZRH"),
         ("st. louis", "STL"),
@@ -75,6 +80,9 @@ def test_carriers(text, kind, meaning):
         ("CAD 99.50", 99.5, "CAD"),
         ("1,20,000 rupees", 120_000, "INR"),
         ("a grand", 1000, None),
+        ("800 zł", 800, "PLN"),
+        ("30000 Ft", 30_000, "HUF"),
+        ("it saves us $300", 300, "$"),
     ],
 )
 def test_amounts(text, figure, currency):

@@ -11,7 +11,7 @@ DOLLAR = "$"
 """Whichever dollar is the user's own."""
 
 NAMES = {
-    "USD": r"us ?\$|(?:us|u\.s\.|american) dollars?",
+    "USD": r"us\$|(?<!save )(?<!saves )(?<!cost )(?<!costs )us \$|(?:us|u\.s\.|american) dollars?",
     "CAD": r"ca? ?\$|canadian(?: dollars?)?",
     "AUD": r"au?\$|(?:australian|aussie) dollars?",
     "NZD": r"nz\$|(?:new zealand|nz|kiwi) dollars?",
@@ -33,14 +33,15 @@ NAMES = {
     "THB": r"฿|(?:thai )?baht",
     "MYR": r"ringgit|rm",
     "IDR": r"rupiah",
-    "PLN": r"(?:polish )?zlot(?:ys?|ies)",
+    "PLN": r"(?:polish )?zlot(?:ys?|ies|ych)|zl",
     "NOK": r"(?:norwegian )?kroner?",
     "SEK": r"(?:swedish )?kron(?:a|or)|kr",
     "DKK": r"danish kroner?",
     "TRY": r"₺|(?:turkish )?lira",
     "ILS": r"₪|shekels?",
-    "CZK": r"koruna",
-    "HUF": r"forints?",
+    "CZK": r"korun[ay]?|kc",
+    "HUF": r"forints?|(?<=00)ft|(?<=000 )ft",
+    "RON": r"lei",
     "NGN": r"₦|naira",
     "KES": r"(?:kenyan )?shillings?|ksh",
     "RUB": r"ro?ubles?",
@@ -49,7 +50,7 @@ NAMES = {
 }
 # "try 300" is not about lira.
 _SPELLINGS = {
-    code: names if code in ("TRY", "RUB", DOLLAR) else f"{names}|{code.lower()}" for code, names in NAMES.items()
+    code: names if code in ("TRY", "RUB", "RON", DOLLAR) else f"{names}|{code.lower()}" for code, names in NAMES.items()
 }
 CURRENCY = "|".join(_SPELLINGS.values())
 SCALES = {
@@ -78,8 +79,11 @@ amounts = Patterns("amount")
 currencies = Patterns("currency")
 
 
-def _code(name: str | None) -> str | None:
-    return next((code for code, names in _SPELLINGS.items() if name and re.fullmatch(names, name)), None)
+def _code(match: Match, group: str | int) -> str | None:
+    named = (
+        code for code, names in _SPELLINGS.items() if re.compile(names).fullmatch(match.string, *match.span(group))
+    )
+    return next(named, None) if match[group] else None
 
 
 @amounts.reads(rf"(?P<before>{CURRENCY}) ?{FIGURE}(?: ?(?P<after>{CURRENCY})(?! ?\d))?", sure=True)
@@ -88,10 +92,10 @@ def _code(name: str | None) -> str | None:
 def _amount(match: Match) -> Amount | None:
     whole, cents = re.fullmatch(r"(.*?)(?:[.,](\d\d?))?", match["figure"]).groups()  # type: ignore[union-attr]
     figure = Decimal(f"{number(re.sub('[,. ]', '', whole))}.{cents or 0}") * SCALES.get(match["scale"], 1)
-    currency = _code(match["after"]) or _code(match["before"])
+    currency = _code(match, "after") or _code(match, "before")
     return Amount(round(figure, 2), currency) if currency or figure >= 10 else None
 
 
 @currencies.reads(CURRENCY)
 def _currency(match: Match) -> str | None:
-    return _code(match[0])
+    return _code(match, 0)

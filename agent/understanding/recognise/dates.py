@@ -171,7 +171,9 @@ _SLIP = re.compile(
 
 
 @dates.reads(
-    rf"(?:this |next )?{WEEKDAY},? (?:the |(?=\d\d?[a-z]))(?P<day>{ORDINAL}|\d\d?){NOT_AN_ITEM}", stand_ins="day"
+    rf"(?:this |next )?{WEEKDAY},? (?:the |(?!1st (?:flight|thing))(?=\d\d?[a-z]))"
+    rf"(?P<day>{ORDINAL}|\d\d?){NOT_AN_ITEM}",
+    stand_ins="day",
 )
 @dates.reads(rf"(?P<weekday>)(?:the )?(?P<day>\d\d(?:st|nd|rd|th)|[6-9]th){NOT_AN_EVENT}", stand_ins="day")
 @dates.reads(rf"(?P<weekday>)(?:the |day )?(?P<day>{ORDINAL}|\d\d?{NOT_COUNTING})")
@@ -231,7 +233,7 @@ def _next_day(match: Match) -> When:
 
 @dates.reads(rf"(?P<which>this coming|this|coming|next|the following|following|that) {WEEKDAY}", stand_ins="day")
 @dates.reads(
-    rf"(?:the )?{WEEKDAY},? (?:of )?(?P<which>(?:this|next) week|after next|week|fortnight|after(?=$|[,.?!]))",
+    rf"(?:the )?{WEEKDAY},? (?:of (?:the )?)?(?P<which>(?:this|next) week|after next|week|fortnight|after(?=$|[,.?!]))",
     stand_ins="day",
 )
 @dates.reads(rf"(?P<which>(?:this|next) week),? (?:on )?{WEEKDAY}", stand_ins="day")

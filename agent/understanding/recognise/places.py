@@ -10,15 +10,13 @@ from itertools import product
 from agent.understanding.recognise.carriers import SUFFIXES
 from agent.understanding.recognise.words import Phrase, is_common, misspelling_of
 from agent.understanding.spans import Span
-from agent.world.places import Place, airports_by_city, gazetteer, name_key
+from agent.world.places import WELL_KNOWN, Place, airports_by_city, gazetteer, name_key
 
 Candidates = tuple[Place, ...]
 
-WELL_KNOWN = 0.02
-"""The rank from which a name is taken for a place without a "to" or "from" beside it."""
 LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", "of", "visit", "visiting"])
 TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "mme", "herr", "frau", "sr", "sra"])
-NEVER_CODES = frozenset(["and", "are", "but", "for", "get", "mme", "mrs", "not", "our", "the", "thu", "you"])
+NEVER_CODES = frozenset(["add", "and", "are", "but", "for", "get", "mme", "mrs", "not", "our", "the", "thu", "you"])
 _GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
 _FRAGMENT = re.compile(r"^(?:of|the|de) | (?:of|the|de|airport)$")
 _ROUTE = re.compile(r"\b(?!(?:thu|sat|sun|per)\b)([a-z]{3}) ?[->/] ?([a-z]{3})\b")
@@ -32,6 +30,8 @@ def _named(phrase: Phrase) -> Candidates:
     if phrase.before in TITLES and key not in known.names and " " not in key:
         return ()  # "Ms. Lin" is no airport.
     code = known.codes.get(key) if phrase.shouted or key not in NEVER_CODES else None
+    if code and code.rank < WELL_KNOWN and phrase.typed.istitle() and phrase.before not in ("to", "from", ""):
+        code = None  # "Raj and Mei".
     names = known.names.get(key, ())
     if (
         code
@@ -46,8 +46,9 @@ def _named(phrase: Phrase) -> Candidates:
     if phrase.is_common and " " not in key:
         aliases = tuple(place for place in aliases if place.rank >= 5 * WELL_KNOWN and phrase.before in LEADS)
     if names and aliases and aliases[0].rank > names[0].rank and not set(aliases[0].codes) & set(names[0].codes):
-        # "Newcastle" is also short for a busier city; a foreign name of one does not count against a proper name.
-        return (aliases[0], *names) if key in name_key(aliases[0].site.name) or not names[0].codes else names
+        # "Newcastle" is also short for a busier city. A foreign name beats a proper one only by far, as "Roma" does.
+        wins = key in name_key(aliases[0].site.name) or aliases[0].rank > 10 * names[0].rank
+        return (aliases[0], *names) if wins else names
     return names or aliases
 
 
@@ -130,8 +131,8 @@ def _own_airport(span: Span, name: Phrase) -> Span | None:
     return replace(span, end=name.end, value=tuple(named), sure=True) if len(named) == 1 < len(fields) else None
 
 
-def _joined(text: str, words: Sequence[Phrase], spans: Sequence[Span]) -> Iterator[Span]:
-    for span in spans:
+def _joined(text: str, words: Sequence[Phrase], firsts: Sequence[Span], spans: Sequence[Span]) -> Iterator[Span]:
+    for span in firsts:
         if generic := _GENERIC.match(text, span.end):
             yield replace(span, end=generic.end(), sure=span.sure or "airport" in generic[0])
         near = [phrase for phrase in words if 0 < phrase.start - span.end <= 5]
@@ -167,8 +168,8 @@ def find_places(text: str, words: Sequence[Phrase]) -> list[Span]:
                     span, value=found, sure=sure and (phrase.before in LEADS or phrase.after == "to"), stand_ins="place"
                 )
             )
-    joined = list(_joined(text, words, spans))
-    return [*spans, *joined, *_joined(text, words, joined)]
+    joined = list(_joined(text, words, spans, spans))
+    return [*spans, *joined, *_joined(text, words, joined, [*spans, *joined])]
 
 
 def find_unknown_places(words: Sequence[Phrase], taken: Sequence[Span]) -> Iterator[Span]:
