@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
+from agent.address import Address
 from agent.travel.offers import Offer
 from agent.travel.plan import Planning, Wording
 from agent.travel.profile import Profile
@@ -12,6 +13,8 @@ from agent.travel.watch import Price, Threshold, Watch
 from agent.understanding.prompt import Context, Focus, Shape
 
 UNDO_DEPTH = 10
+VENUES = 8
+"""How many other chats' and threads' trips are kept."""
 
 Awaiting = Literal["home", "erase", "calendar"]
 """What a bare place, a yes or a number would be the answer to."""
@@ -57,6 +60,10 @@ class Conversation(Value):
     history: tuple[Snapshot, ...] = ()
     last_watch_id: int = 0
     turns: int = 0
+    venue: Address | None = None
+    """The group or thread in which it is held; None where it is private."""
+    elsewhere: tuple["Conversation", ...] = ()
+    """Those of other venues, the latest last."""
 
     def context(self) -> Context:
         if not (search := self.search):
@@ -82,7 +89,30 @@ class Account(Value):
         now = self.conversation
         is_same = (scene.search, scene.planning) == (now.search, now.planning)
         history = now.history if is_same else (*now.history, self.snapshot)[-UNDO_DEPTH:]
-        return self.but(conversation=scene.but(history=history, turns=now.turns, last_watch_id=now.last_watch_id))
+        return self._taking_up(scene, history=history, venue=now.venue, elsewhere=now.elsewhere)
+
+    def moved_to(self, address: Address | None) -> "Account":
+        """Each group and thread has its own trip, so that one from elsewhere is never shown there.
+
+        A new thread goes on from the latest of its channel. The private chat goes on from any group, where it has no
+        trip of its own or has been sent a question from there.
+        """
+        now, venue = self.conversation, address if address and address.surface == "group" else None
+        if venue == now.venue:
+            return self
+        held = [c.but(history=(), elsewhere=()) for c in (*now.elsewhere, now) if c.search or c.planning]
+        own = [c for c in held if c.venue == venue]
+        if venue:
+            channel = [c for c in held if c.venue and c.venue.but(thread=venue.thread) == venue]
+            taken = (own or channel or [Conversation()])[-1]
+        else:
+            taken = own[-1] if own and not (now.awaiting or now.watch_verb) else now
+        others = tuple(c for c in held if c.venue != venue)[-VENUES:]
+        return self._taking_up(taken, history=(), venue=venue, elsewhere=others)
+
+    def _taking_up(self, conversation: Conversation, **kept: object) -> "Account":
+        now = self.conversation
+        return self.but(conversation=conversation.but(turns=now.turns, last_watch_id=now.last_watch_id, **kept))
 
 
 class Accounts(Protocol):

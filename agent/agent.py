@@ -1,32 +1,34 @@
 """One turn of a conversation, from a user's text or tap to the reply."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from time import perf_counter
 from weakref import WeakValueDictionary
 from zoneinfo import ZoneInfo
 
 from agent.account import Account, Accounts
 from agent.exchange import Answer, Request
-from agent.phrases import listed
 from agent.replies.reply import Reply
 from agent.replies.small_talk import EXAMPLE
 from agent.tools.act import act
+from agent.tools.doubts import question
+from agent.tools.home import with_home
 from agent.tools.turn import SEARCHING, Turn
 from agent.travel.fares import FareSource
 from agent.travel.guide import Guide
-from agent.understanding.audit import overlooked
 from agent.understanding.calls import Call, read_calls, tapped_calls
-from agent.understanding.message import normalise, recognise
-from agent.understanding.translator import TooLongError, Translator
+from agent.understanding.message import Message, normalise, recognise
+from agent.understanding.translator import TooLongError, Translation, Translator
 from agent.world.airports import airports
 
 MAX_CHARACTERS = 1000
-UNSURE_BELOW = 0.9
-"""On development dialogues two thirds of the misread lines fall under this, and one in twenty of the others."""
-DOUBTABLE = {*SEARCHING, "remember", "forget", "watch_fare", "plan_trip"}
+DOUBTABLE = {*SEARCHING, "remember", "forget", "watch_fare", "change_watch", "stop_watch", "plan_trip"}
+_NEEDS_NO_SCENE = re.compile("#|Forget|Always")
+"""A button for a watch or for the profile leaves the trip in hand as it is."""
 DEMO_NOTICE = "(Demo: flights and fares are invented.)"
 
 
@@ -65,29 +67,21 @@ class Agent:
 
     def respond(self, account: Account, request: Request) -> Answer:
         """Takes a turn and stores nothing, so that the caller can commit it together with its reply."""
-        started = perf_counter()
+        started, account = perf_counter(), account.moved_to(request.address)
         try:
-            calls, doubt = (tapped_calls(request.calls), None) if request.calls else self._read(account, request.text)
+            message, translation = (
+                (None, Translation(request.calls)) if request.calls else self._read(account, request.text)
+            )
         except _UnreadError as why:
             return Answer(Reply([str(why)]), account, calls=["write"])
+        if request.scene and not _NEEDS_NO_SCENE.search(request.calls):
+            account = account.at(request.scene)
+        new_turn = partial(self._turn, account, request)
+        calls = read_calls(translation.line, message) if message else tapped_calls(translation.line)
+        doubt = question(new_turn, message, calls, translation) if message else None
         understood = perf_counter()
 
-        account = account.at(request.scene) if request.scene and "#" not in request.calls else account
-        now = request.now if request.zone_known else _local(request.now, account, calls)
-        turn = Turn(
-            calls,
-            now,
-            before=account.conversation,
-            search=account.conversation.search,
-            planning=account.conversation.planning,
-            profile=account.profile,
-            watches=account.watches,
-            address=request.address,
-            progress=request.progress,
-            sent=request.sent and request.sent.astimezone(now.tzinfo),
-            prices=self._accounts.prices,
-            text=request.text,
-        )
+        turn = new_turn(calls)
         answer = act(turn, account, self._source, self._guide)
         reply, doubts = answer.reply, [doubt] if doubt and DOUBTABLE & set(answer.calls) and not turn.refused else []
         is_invented = (self._guide if "plan_trip" in answer.calls and self._guide.has_flights else self._source).is_demo
@@ -102,8 +96,24 @@ class Agent:
             seconds={"understand": understood - started, "act": perf_counter() - understood},
         )
 
-    def _read(self, account: Account, text: str) -> tuple[list[Call], str | None]:
-        """The text's calls, and a question where they may be wrong."""
+    def _turn(self, account: Account, request: Request, calls: list[Call]) -> Turn:
+        now = request.now if request.zone_known else _local(request.now, account, calls)
+        return Turn(
+            list(calls),
+            now,
+            before=account.conversation,
+            search=account.conversation.search,
+            planning=account.conversation.planning,
+            profile=account.profile,
+            watches=account.watches,
+            address=request.address,
+            progress=request.progress,
+            sent=request.sent and request.sent.astimezone(now.tzinfo),
+            prices=self._accounts.prices,
+            text=request.text,
+        )
+
+    def _read(self, account: Account, text: str) -> tuple[Message, Translation]:
         if len(text) > MAX_CHARACTERS:
             raise _UnreadError(
                 f"That's {len(text):,} characters, and I read up to {MAX_CHARACTERS:,}. Could you shorten it?"
@@ -111,16 +121,10 @@ class Agent:
         words = normalise(text)
         if not any(character.isalnum() for character in words):
             raise _UnreadError(f"I didn't find any words in that. Tell me a trip, such as {EXAMPLE}.")
-        message = recognise(words)
+        message = recognise(with_home(words, account))
         try:
-            translation = self._translator.translate(account.conversation.context(), message)
+            return message, self._translator.translate(account.conversation.context(), message)
         except TooLongError:
             raise _UnreadError(
                 "That's more than I can take in at once. Could you split it into shorter messages?"
             ) from None
-        calls = read_calls(translation.line, message)
-        if unused := overlooked(message, calls):
-            quoted = listed(f'"{words}"' for words in unused)
-            return calls, f"I didn't use {quoted}. Should I? Tell me how."
-        unsure = translation.confidence < UNSURE_BELOW
-        return calls, 'I wasn\'t sure about that one. Did I get it right? If not, say "undo".' if unsure else None

@@ -50,4 +50,4 @@ class Answer:
     @property
     def scene(self) -> Conversation:
         """What the reply's buttons act on."""
-        return self.account.conversation.but(history=())
+        return self.account.conversation.but(history=(), elsewhere=())

@@ -49,7 +49,7 @@ class _Greedy(TunedTranslator):
     def translate(self, context: Context, message: Message) -> Translation:
         tokens = self.decoder.tokens(prompt(context, message.shown))
         line = self.decoder.complete(tokens, self.grammar or message.grammar(), Draft(message))
-        return Translation(line.text or "", min(line.path.probabilities))
+        return Translation(line.text or "")
 
 
 def _translator(path: Path, without: Without, threads: int) -> Translator:

@@ -104,7 +104,7 @@ class _Script:
     line = ""
 
     def translate(self, context: Context, message: Message) -> Translation:
-        return Translation(self.line, 1.0)
+        return Translation(self.line)
 
 
 @contextmanager

@@ -44,7 +44,7 @@ class _SearchAgain:
     """Stands in for the model, whose time benchmarks/speed.py measures."""
 
     def translate(self, context: Context, message: Message) -> Translation:
-        return Translation(" Find", 1)
+        return Translation(" Find")
 
 
 def _board(trip: Trip, now: datetime) -> Board:

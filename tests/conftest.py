@@ -33,10 +33,10 @@ class Script:
     """Stands in for the model where a test is about what code does with its calls."""
 
     line = ""
-    confidence = 1.0
+    rivals = ()
 
     def translate(self, context, message):
-        return Translation(self.line, self.confidence)
+        return Translation(self.line, self.rivals)
 
 
 class Chat:

@@ -9,8 +9,11 @@ import httpx
 from agent.understanding.audit import implausibility
 from agent.understanding.message import Message
 from agent.understanding.prompt import Context, prompt
+from agent.understanding.readings import Readings
 from agent.understanding.translator import MAX_LINE_TOKENS, MOST_TRIES, ModelUnavailableError, TooLongError, Translation
 
+SURE = 0.9
+"""Close calls cannot be followed up here, so any choice that is less likely than this makes a line unsure."""
 UNREACHABLE = "llama-server cannot be reached; check FAREBIRD_MODEL_URL"
 
 
@@ -47,7 +50,7 @@ class ServerTranslator:
         """The server cannot resume a grammar in mid-line, so a second look samples where the decoder would fork."""
         # Sent as a string, a control token's spelling in a user's text would become that token.
         tokens = self._post("tokenize", content=prompt(context, message.shown), parse_special=False)["tokens"]
-        best, best_score = None, -math.inf
+        readings, unsure = Readings(context, message), False
         for attempt in range(MOST_TRIES):
             answer = self._post(
                 "completion",
@@ -62,11 +65,8 @@ class ServerTranslator:
             if answer["stop_type"] != "eos":
                 continue
             steps = [step["logprob"] for step in answer["completion_probabilities"]]
-            faults = implausibility(context, message, answer["content"])
-            if sum(steps) - faults > best_score:
-                best, best_score = Translation(answer["content"], math.exp(min(steps))), sum(steps) - faults
-            if not faults:
+            readings.add(answer["content"], sum(steps))
+            unsure |= min(steps) < math.log(SURE)
+            if not implausibility(context, message, answer["content"]):
                 break
-        if not best:
-            raise TooLongError
-        return best
+        return readings.translation(unsure=unsure)

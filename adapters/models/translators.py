@@ -2,52 +2,42 @@
 
 import math
 from importlib.resources import files
+from operator import itemgetter
 from pathlib import Path
 
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
 from llama_cpp.llama_types import ChatCompletionRequestMessage
 
 from adapters.models.decoder import Decoder, Fork, Line
-from agent.understanding.audit import implausibility
 from agent.understanding.draft import Draft
 from agent.understanding.message import Message
 from agent.understanding.prompt import Context, prompt
-from agent.understanding.translator import MOST_TRIES, TooLongError, Translation
+from agent.understanding.readings import Readings
+from agent.understanding.translator import MOST_TRIES, Translation
 
 _HOLE = "THE-MESSAGE-GOES-HERE"
 _LEAD = "Calls:"
 
 
-def _confidence(decoder: Decoder, line: Line) -> float:
-    """`Place` leaves it to code which end is meant, so a leaning to `From` or `To` is no doubt about it."""
-    probabilities = list(line.path.probabilities)
-    for fork in line.forks:
-        at = len(fork.tokens) - 1
-        if decoder.text([line.path.tokens[at], fork.tokens[at]]) in (" Place From", " Place To"):
-            probabilities[at] += fork.probabilities[at]
-    return min(probabilities)
+def _prospect(line: Line, fork: Fork) -> float:
+    """A fork's log-probability, if it went on as surely as the line that it left."""
+    return fork.score + sum(map(math.log, line.path.probabilities[len(fork.tokens) :]))
 
 
 def _best_line(decoder: Decoder, tokens: list[int], context: Context, message: Message) -> Translation:
-    """The greedy line, unless the audit faults it and one that the model nearly wrote does better."""
-    grammar, draft, forks = message.grammar(), Draft(message), [Fork()]
-    best, best_score = None, -math.inf
+    """Writes the greedy line, and then those that the model nearly wrote, while one could be the best's rival."""
+    grammar, draft, readings = message.grammar(), Draft(message), Readings(context, message)
+    forks = [(0.0, Fork())]
     for _ in range(MOST_TRIES):
-        forks.sort(key=lambda fork: fork.score)
-        if not forks or forks[-1].score <= best_score:
-            break
-        line = decoder.complete(tokens, grammar, draft, forks.pop())
+        line = decoder.complete(tokens, grammar, draft, forks.pop()[1])
         if line.text is None:
             break  # A model that runs on once does so again, for seconds each time.
-        forks += line.forks
-        faults = implausibility(context, message, line.text)
-        if line.path.score - faults > best_score:
-            best, best_score = Translation(line.text, _confidence(decoder, line)), line.path.score - faults
-            if not faults:
-                break
-    if not best:
-        raise TooLongError
-    return best
+        readings.add(line.text, line.path.score)
+        draft = Draft(message, like=line.text)
+        forks += [(_prospect(line, fork), fork) for fork in line.forks]
+        if not (forks := sorted((pair for pair in forks if readings.is_close(pair[0])), key=itemgetter(0))):
+            break
+    return readings.translation(unsure=bool(forks))
 
 
 class TunedTranslator:

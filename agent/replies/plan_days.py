@@ -11,6 +11,7 @@ from agent.replies.buttons import Button
 from agent.replies.cards import booking_links, row
 from agent.replies.plan_words import need_words
 from agent.replies.reply import Section
+from agent.replies.summary import share_words
 from agent.shopping.demands import judge
 from agent.travel.guide import Listing, Road
 from agent.travel.money import Money
@@ -135,4 +136,5 @@ def footnotes(plan: Plan, trip: Trip, supply: Supply) -> list[str]:
         f"Sources: {', '.join(credits)}." * bool(credits),
     ]
     total = f"Total {plan.total}" + f" ({', '.join(shares)})" * (len(shares) > 1) + f"{left}."
+    total += f" That is {share}." if (share := share_words(plan.total, trip.search.party)) else ""
     return [total, *filter(None, [" ".join(filter(None, notes))])]

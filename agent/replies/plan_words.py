@@ -72,8 +72,8 @@ def trip_words(trip: Trip, profile: Profile, today: date, *, discreet: bool) -> 
     return with_wishes(parts, flights, profile.but(filters=profile.filters.without(*hidden)), discreet=discreet)
 
 
-def nothing_else(part: str, cheaper: bool) -> str:
-    return f"I found no {'cheaper' if cheaper else 'other'} {PART_NAMES.get(part, part)} to fit your wishes."
+def nothing_else(part: str, kind: str) -> str:
+    return f"I found no {kind} {PART_NAMES.get(part, part)} to fit your wishes."
 
 
 def difference(plan: Plan, before: Plan | None) -> str | None:

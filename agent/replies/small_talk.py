@@ -23,11 +23,11 @@ LINES = {
     ),
     "other": (
         "That's outside what I know, but I can find you a flight.",
-        "I only do travel, I'm afraid. Anywhere you'd like to go?",
+        "I only know flights, fares and trip plans, I'm afraid. Anywhere you'd like to go?",
         "I can't help with that, but I can find flights, watch fares and plan trips.",
     ),
     "booking": ("I can't see or change bookings. The airline can, with your booking code.",),
-    "extras": ("I can't search by seats, meals, wifi, pets or miles. The airline's booking page shows those.",),
+    "extras": ("I can't search by seats, meals, assistance, pets, discounts or miles. Ask the airline when you book.",),
 }
 
 

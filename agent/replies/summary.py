@@ -3,8 +3,10 @@
 from calendar import day_name
 from collections.abc import Sequence
 from datetime import date, timedelta
+from decimal import Decimal
 
 from agent.phrases import capital, counted, day, listed, nights_words
+from agent.travel.money import Money
 from agent.travel.profile import Profile
 from agent.travel.search import Filters, Leg, Party, Search
 from agent.wishes import wishes_in
@@ -20,6 +22,7 @@ SORTS = {
     "arrival": "first to land",
     "latest": "latest first",
 }
+OTHER_DOLLARS = {"AU": "AUD", "CA": "CAD", "HK": "HKD", "NZ": "NZD", "SG": "SGD"}
 QUESTIONS = {"from": "where from", "to": "where to", "date": "when do you leave", "return": "when do you come back"}
 
 
@@ -61,7 +64,9 @@ def date_words(search: Search, today: date) -> list[str]:
     if len(search.legs) == 1 or not back.date:
         return [_when(first, today), nights_words(*search.open_stay) if search.open_stay else ""]
     if first.date and not (first.until or back.until):
-        return [f"{_when(first, today)} to {_when(back, today)}"]
+        return [
+            _when(first, today) + (", back the same day" if back.date == first.date else f" to {_when(back, today)}")
+        ]
     return [_when(first, today), f"back {_when(back, today)}"]
 
 
@@ -75,6 +80,19 @@ def _itinerary(search: Search, today: date) -> list[str]:
 def party_words(party: Party) -> list[str]:
     groups = ((party.adults, "adult", None), (party.children, "child", "children"), (party.infants, "infant", None))
     return [counted(*group) for group in groups if group[0]]
+
+
+def share_words(total: Money, party: Party) -> str:
+    """Infants have no seat, and pay little or nothing."""
+    seats = party.adults + party.children
+    return f"about {Money(Decimal(round(total.amount / seats)), total.currency)} each" if seats > 1 else ""
+
+
+def dollars_note(search: Search, profile: Profile) -> str | None:
+    """For someone who would take "$" for their own dollar."""
+    own = OTHER_DOLLARS.get(airports()[(profile.home or search.legs[0].origins)[0]].country_code)
+    is_unchosen = not (profile.filters.currency or search.filters.currency)
+    return f'Prices are in US dollars. To change that, say "always show {own}".' if own and is_unchosen else None
 
 
 def filter_words(filters: Filters, currency: str) -> list[str]:

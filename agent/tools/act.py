@@ -36,6 +36,9 @@ def _edit_search(turn: Turn, account: Account) -> None:
 def _about_flights(turn: Turn, account: Account, source: FareSource) -> Conversation:
     conversation, calendar = turn.before, take_calendar(turn)
     _edit_search(turn, account)
+    was, goes = (search.legs[0].destinations if search else () for search in (conversation.search, turn.search))
+    if "find_flights" in turn.tools and was and not set(was) & set(goes):
+        turn.planning = None  # Or it would claim the next wish.
     is_new = turn.search != conversation.search or turn.profile != account.profile
     if is_new:
         conversation = conversation.but(choices=(), shown=(), described=None)
@@ -100,6 +103,7 @@ def act(turn: Turn, account: Account, source: FareSource, guide: Guide) -> Answe
     started = bool(turn.take("Start"))
     handle_own_data(turn, source.is_demo)
     read_home_answer(turn)
+    steering.read_fresh_start(turn)
     said = list(turn.calls)
     # Before any name is refused, as a catalog may know towns that the gazetteer does not.
     about_plan = plans.claim(turn)

@@ -1,5 +1,7 @@
 """Applies calls to one set of filters, be it the trip's, a leg's or the profile's."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
@@ -50,6 +52,7 @@ AMOUNTS = ("max_price", "stop_saves")
 DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 MAX_BAGS = 5
 _LENGTHS = {"Duration": "max_minutes", "Minimum": "min_layover", "Maximum": "max_layover"}
+_SHARED_BAGS = re.compile(r"(?:bag|case)s?,? (?:between|among|in total|total|altogether|to share)", re.IGNORECASE)
 _FLAGS = {"refundable": True, "redeye": False, "basic": False}
 
 
@@ -168,6 +171,9 @@ def edit_filters(turn: Turn, filters: Filters, calls: Sequence[Call], travellers
                 filters = filters.but(
                     max_stops=int(call.word), stop_saves=None, via=filters.via if int(call.word) else None
                 )
+            case "Bags" if travellers > 1 and int(call.word) and _SHARED_BAGS.search(turn.text):
+                filters = filters.but(bags=min(MAX_BAGS, math.ceil(int(call.word) / travellers)))
+                turn.say(f"Fares count bags for each traveller, so I priced {filters.bags} each.")
             case "Bags" if int(call.word) > MAX_BAGS:
                 turn.refuse(f"I can price up to {MAX_BAGS} checked bags each.")
             case "Bags":

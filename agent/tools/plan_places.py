@@ -59,7 +59,7 @@ def _is_origin(call: Call, trip: Trip, old: City | None, is_region: bool) -> boo
 
 def _without(trip: Trip, city: City) -> Trip:
     rest = tuple(each for each in trip.destinations if each.city != city)
-    return trip.but(destinations=rest, skipped=(*trip.skipped, city.name) if trip.region else trip.skipped)
+    return trip.but(destinations=rest, skipped=tuple(dict.fromkeys((*trip.skipped, *[city.name] * bool(trip.region)))))
 
 
 def _with(trip: Trip, city: City, instead_of: City | None, plan: Plan | None) -> Trip:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from agent.planner.atlas import Atlas
 from agent.planner.needs import flight_search
@@ -19,6 +20,11 @@ from agent.world.destinations import in_one_area
 PLACES_KEPT = 6
 _FLIGHTS = re.compile(r"\b(?:flights?|(?:air)?fares?|tickets?|one.way)\b", re.IGNORECASE)
 _BUDGET = re.compile(r"\b(?:budget|all.in|everything|whole)\b", re.IGNORECASE)
+_FLIGHTS_ALONE = re.compile(
+    r"\b(?:just|only) (?:\w+ ){0,3}flights\b|\bflights only\b"
+    r"|(?:\bno|n'?t need(?: an?| the)?) (?:hotel|accommodation)s?\W*$",
+    re.IGNORECASE,
+)
 
 
 def names_flights(turn: Turn) -> bool:
@@ -109,3 +115,21 @@ def to_search(trip: Trip, plan: Plan) -> Search | None:
         for (date, travel), leg in zip(days, (out, *[between] * (len(days) - 2), back), strict=True)
     )
     return search.but(legs=tuple(legs), price_each=None)
+
+
+def back_to_flights(turn: Turn) -> None:
+    """ "Just the flights" leaves a plan that only flies. Of one that also drives, it is a wish to fly."""
+    planning, is_wish = turn.planning, turn.has("Plan", "From", "To", "Stops", "Only", "Not", "Cabin", "At", "Watch")
+    is_asked = not is_wish and turn.before.focus == "plan" and _FLIGHTS_ALONE.search(turn.text)
+    if is_asked and planning and planning.plan and (search := to_search(planning.trip, planning.plan)):
+        turn.search, turn.planning, turn.calls = search, None, [Call("Find")]
+
+
+def read_longer_stay(turn: Turn) -> None:
+    """With flights in hand, "one more day in London" moves the legs after London, and starts no plan."""
+    if turn.planning or not turn.search or [call.verb for call in turn.calls] != ["Visit", "Shift"]:
+        return
+    (visit, shift), legs = turn.calls, turn.search.legs
+    codes = {code for place in visit.value or () for code in place.airports()}
+    if after := next((number for number, leg in enumerate(legs[:-1], 1) if codes & set(leg.destinations)), None):
+        turn.calls = [replace(shift, prefixes=tuple(f"Leg {number + 1}" for number in range(after, len(legs))))]

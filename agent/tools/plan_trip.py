@@ -1,5 +1,6 @@
 """Applies one message to the whole trip in hand, or starts one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,6 +21,7 @@ PARTS = {"room": "hotel", "rules": "hotel", "airlines": "transport", "stops": "t
 """The part of a plan that each of the other words for one belongs to."""
 MOST_PASSED = 200
 BY_ROAD = ("drive", "taxi")
+_BETTER = re.compile(r"nicer|better|upgrade|fancier|posher|luxur", re.IGNORECASE)
 
 
 def _is_another(turn: Turn, trip: Trip, calls: Sequence[Call], atlas: Atlas) -> bool:
@@ -55,12 +57,19 @@ def parts_named(calls: Sequence[Call], verb: str) -> list[str]:
     return [PARTS.get(call.word, call.word) for call in calls if call.verb == verb]
 
 
-def _replacing(trip: Trip, calls: Sequence[Call], plan: Plan | None) -> Trip:
+def wants_better(turn: Turn) -> bool:
+    return bool(_BETTER.search(turn.text))
+
+
+def _replacing(turn: Turn, trip: Trip, calls: Sequence[Call], plan: Plan | None) -> Trip:
     if {"all", "budget", "destination", "dates"} & set(parts_named(calls, "Cheaper")):
         trip = trip.but(search=trip.search.but(filters=trip.search.filters.but(sort="price")))
     parts, had = parts_named(calls, "Replace"), parts_of(plan) if plan else {}
     if "destination" in parts and not trip.region and not any(call.verb in ("To", "Visit", "Place") for call in calls):
         return trip.but(destinations=())
+    ratings = [day.night.stay.rating for day in (plan.days if plan else ()) if day.night and day.night.stay.rating]
+    if parts == ["hotel"] and ratings and wants_better(turn):
+        return trip.but(stars=round(min(ratings) + 0.1, 1))
     passed = [name for part, things in had.items() if {part, "all"} & set(parts) for _, name in things]
     return trip.but(passed=tuple(dict.fromkeys((*trip.passed, *passed)))[-MOST_PASSED:])
 
@@ -93,4 +102,4 @@ def edit_plan(turn: Turn, planning: Planning, calls: Sequence[Call], atlas: Atla
         trip = trip.but(count=known)
     if any(call.verb == "Single" for call in calls):
         turn.say("A plan ends back where it starts. For one way, ask me for flights.")
-    return _replacing(trip.but(search=in_order(turn, trip.search)), calls, plan)
+    return _replacing(turn, trip.but(search=in_order(turn, trip.search)), calls, plan)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from agent.planner.needs import stems
 from agent.tools import filters
@@ -44,6 +45,9 @@ _INSISTS = {
     **dict.fromkeys(("To", "Visit"), "destination"),
     **{"Stops": "stops", "Only": "airlines", "Room": "room", "Rule": "rules", "Eat": "food", "See": "sights"},
 }
+_RAILS = re.compile(r"\b(?:trains?|rail|\w*bus|buses)\b(?<!airbus)", re.IGNORECASE)
+_ROADS = re.compile(r"\b(?:driv\w+|car|taxis?|cabs?)\b", re.IGNORECASE)
+_REFUSING = r"(?:\bno|(?:n'?t|not) (?:eat|like|want)|hate|allergic to)"
 _FOOD = re.compile(r"\b(?:food|cuisines?|eat(?:ing)?|restaurants?|meals?|dinners?|dining|dishes|craving)\b")
 
 
@@ -84,6 +88,9 @@ def avoiding(old: Sequence[Mode], calls: Sequence[Call]) -> tuple[Mode, ...]:
 
 
 def _travelling(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
+    if _RAILS.search(turn.text) and any(call.verb in ("Go", "Avoid") for call in calls):
+        turn.say("I know flights, driving and taxis, but no trains or buses.")
+        calls = [call for call in calls if call.verb != "Go" or call.word == "fly" or _ROADS.search(turn.text)]
     if (avoided := avoiding(trip.avoided, calls)) == MODES:
         turn.refuse("That leaves no way to travel: I know flights, driving and taxis.")
         return trip
@@ -91,8 +98,12 @@ def _travelling(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
 
 
 def _as_food(turn: Turn, call: Call) -> Call:
-    """ "American" among the food is no airline, unless it is flown."""
+    """ "American" among the food is no airline, unless it is flown; and a refused food is no wish for it."""
     typed, text = call.typed.lower(), turn.text.lower()
+    if call.verb == "Eat" and re.search(
+        rf"(?:\bno|(?:n'?t|not) (?:eat|like|want)|hate|allergic to) {re.escape(typed)}", text
+    ):
+        return replace(call, verb="Drop")
     if call.verb != "Only" or not (_FOOD.search(text) or len(list(find_cuisines.find(text))) > 1):
         return call
     is_flown = re.search(rf"\bfl(?:y|ying|ights?) (?:\w+ )?{re.escape(typed)}|{re.escape(typed)} (?:air|flight)", text)

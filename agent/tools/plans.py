@@ -16,8 +16,8 @@ from agent.replies.reply import Reply
 from agent.replies.summary import question
 from agent.tools import trip as searching
 from agent.tools.plan_places import goes_there
-from agent.tools.plan_search import is_whole_trip, names_flights, to_search
-from agent.tools.plan_trip import edit_plan, parts_named, starting_point
+from agent.tools.plan_search import back_to_flights, is_whole_trip, names_flights, read_longer_stay, to_search
+from agent.tools.plan_trip import edit_plan, parts_named, starting_point, wants_better
 from agent.tools.plan_wishes import GROUND, insisting
 from agent.tools.turn import Turn
 from agent.travel.fares import FareSource
@@ -49,6 +49,8 @@ def _take(turn: Turn) -> list[Call]:
 
 def claim(turn: Turn) -> list[Call]:
     """Takes the calls that are about a whole trip."""
+    back_to_flights(turn)
+    read_longer_stay(turn)
     verbs = {call.verb for call in turn.calls if "Always" not in call.prefixes}
     if _leaves_the_plan(turn, verbs):
         turn.planning = turn.search = None
@@ -107,9 +109,12 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
     outcome = plan_trip(Brief(trip, earlier, cheaper, bool(earlier and touch_up), planning.declined), supply, Clock())
     is_unchanged = touch_up and verbs <= {"Cheaper", "Replace"} and turn.planning and turn.planning.plan
     if plan := outcome.plan or (earlier if is_unchanged else None):
+        if turn.planning and not outcome.plan:
+            trip = trip.but(stars=turn.planning.trip.stars)
         for part in (*cheaper, *parts_named(calls, "Replace")):
             if earlier and part in parts_of(plan) and parts_of(plan)[part] == parts_of(earlier)[part]:
-                turn.say(plan_words.nothing_else(part, part in cheaper))
+                kind = "cheaper" if part in cheaper else "better" if wants_better(turn) else "other"
+                turn.say(plan_words.nothing_else(part, kind))
         turn.say(plan_words.difference(plan, earlier if turn.planning and turn.planning.plan else None))
         turn.reply.closing += plan_words.about_the_search(outcome, supply)
         return Planning(trip=trip, plan=plan)
@@ -167,7 +172,6 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
         is_refusal = trip.but(fixed=()) == planning.trip.but(fixed=())
         planning = Planning(trip=trip, earlier=earlier, declined=planning.declined if is_refusal else ())
 
-    turn.reply.summary = plan_words.trip_words(trip, turn.profile, turn.today, discreet=turn.in_group)
     if trip.missing:
         turn.asking = list(trip.missing)
         turn.reply.closing.append(question(trip.missing, {"return": "for how long"}))
@@ -175,7 +179,8 @@ def act(turn: Turn, calls: Sequence[Call], source: FareSource, guide: Guide) -> 
         supply = Supply(trip, turn.profile, source, guide, turn.now)
         planning = planning if planning.plan else _solve(turn, planning, calls, supply)
         if planning.plan and not (turn.refused and planning == before):
-            _show(turn.reply, trip, planning.plan, supply)
+            _show(turn.reply, planning.trip, planning.plan, supply)
+    turn.reply.summary = plan_words.trip_words(planning.trip, turn.profile, turn.today, discreet=turn.in_group)
     if "Calendar" in verbs:
         _calendar(turn, planning.plan)
     turn.planning = planning

@@ -1,17 +1,22 @@
 """`remember`, `forget` and `show_profile`."""
 
+import re
 from dataclasses import replace
 
 from agent.replies.profile import profile_buttons, profile_words, tip
-from agent.tools import filters
+from agent.tools import filters, party
 from agent.tools.route import airports_of
+from agent.tools.tapped import with_value
 from agent.tools.trip import from_home
 from agent.tools.turn import Turn
 from agent.travel.profile import DEFAULT_CURRENCY, Profile
 from agent.travel.search import Codes
 from agent.understanding.calls import Call
+from agent.understanding.recognise.times import Clock
 
 HABITS = (*filters.TIMES, "Stops", "Only", "Not", "Cabin")
+_LASTING = re.compile(r"\b(?:we(?:.re| are) always|remember (?:that )?we|from now on)\b", re.IGNORECASE)
+_CONNECTING = re.compile(r"connect|via|thr(?:ough|u)|lay ?over|stop|trans(?:it|fer)|chang", re.IGNORECASE)
 
 
 def _in_currency(turn: Turn, profile: Profile, currency: str | None) -> Profile:
@@ -49,12 +54,29 @@ def _home(turn: Turn, call: Call) -> Codes:
     return airports_of(turn, call) if call.mention else turn.search.legs[0].origins if turn.search else ()
 
 
+def _in_the_morning(turn: Turn, call: Call) -> Call:
+    """As a habit, "never before 7" is about getting up."""
+    clock = call.value
+    is_early = call.verb == "After" and isinstance(clock, Clock) and not clock.half_known and clock.minute >= 5 * 60
+    if is_early and re.search(rf"(?:before|earlier than) {re.escape(call.typed)}", turn.text, re.IGNORECASE):
+        return with_value(call, "time", Clock(clock.minute))
+    return call
+
+
+def _less_of_home(turn: Turn, home: Codes, call: Call) -> Codes:
+    """ "Never Midway", from someone in Chicago, is about where trips start."""
+    is_about_an_end = (call.verb, call.kind) == ("Not", "place") and not _CONNECTING.search(turn.text)
+    return tuple(code for code in home if not is_about_an_end or code not in airports_of(turn, call)) or home
+
+
 def _remember(turn: Turn) -> None:
     standing, places = turn.take(*filters.VERBS, "Cabin", prefix="Always"), turn.take("Home", "Zone")
     if standing and not (turn.search or turn.planning) and all(call.verb in HABITS for call in turn.calls):
         # "Never put me on United, and I like mornings": there is no trip for the second wish to belong to.
         standing += turn.take(*HABITS)
     calls = [*standing, *places]
+    if turn.has(*party.VERBS) and _LASTING.search(turn.text) and not calls:
+        turn.say("I don't keep who travels from one trip to the next, so tell me with each.")
     if not calls:
         return
     profile = turn.profile
@@ -70,7 +92,9 @@ def _remember(turn: Turn) -> None:
             profile = profile.but(cabin=call.word)
         elif call.verb == "Zone":
             profile = profile.but(zone=call.value[0].site.zone_name if call.kind == "place" else call.value)
-    wishes = [call for call in calls if call not in homes]
+        elif call.verb == "Not":
+            profile = profile.but(home=_less_of_home(turn, profile.home, call))
+    wishes = [_in_the_morning(turn, call) for call in calls if call not in homes]
     turn.profile = profile.but(filters=filters.edit_filters(turn, profile.filters, wishes))
     turn.ran("remember")
 

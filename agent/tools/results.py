@@ -8,7 +8,7 @@ from agent.replies import overview
 from agent.replies.buttons import Button
 from agent.replies.cards import Card, book_buttons, book_hints, booking_links, card, details
 from agent.replies.reply import Reply, Section
-from agent.replies.summary import party_words
+from agent.replies.summary import dollars_note, party_words, share_words
 from agent.shopping.coverage import Coverage
 from agent.shopping.demands import Demand, Judged, demands_of, judge
 from agent.shopping.exploring import MOST_CHECKS
@@ -154,6 +154,7 @@ class Listing:
                 dates = overview.best_dates(coverage, self.search)
         if dates:
             self.reply.hints.insert(0, f"Best dates: {'; '.join(button.label for button in dates)}.")
+        self.reply.closing += [] if turn.in_group else filter(None, [dollars_note(self.search, turn.profile)])
         savings = [saving for demand, saving in results.savings.values() if self._may_tell(demand)]
         if savings and not any(each.offer.flights in results.savings for each in results.fitting):
             self.reply.closing.append(f"No stop saves enough: the best saves {max(savings, key=lambda s: s.amount)}.")
@@ -213,6 +214,7 @@ class Listing:
             return
         shown = self._card(number, fresh, marks, _watch(number), Button("Add to calendar", f"Calendar Pick {number}"))
         title = f"Flight {number}: {fresh.offer.price} for {listed(party_words(self.search.party))}"
+        title += f", {share}" if (share := share_words(fresh.offer.price, self.search.party)) else ""
         self.reply.cards.append(replace(shown, buttons=()))
         self.reply.sections.append(Section(title, details(fresh.offer), shown.buttons))
         self.reply.hints += book_hints(shown.links, f"Flight {number}. ")

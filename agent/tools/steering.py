@@ -1,14 +1,25 @@
 """`undo`, `reset`, answers to the bot's questions, and `write` for everything that changes nothing."""
 
+import re
 from dataclasses import replace
 
 from agent.phrases import counted
 from agent.replies import small_talk
 from agent.replies.profile import profile_words
 from agent.tools.turn import Turn
+from agent.understanding.calls import Call
 from grammars.gbnf import SLOTS
 
 _SLOT_NAMES = {"place": "place", "airline": "airline or aircraft", "stay": "length of stay", "length": "length of time"}
+_FRESH_START = re.compile(
+    r"\W*(?:\w+\W+)?(?:new|another|different|separate) (?:trip|search|plan) ?[:,.-]", re.IGNORECASE
+)
+
+
+def read_fresh_start(turn: Turn) -> None:
+    """ "New trip: Atlanta on Friday" keeps nothing, though it names only one end."""
+    if turn.has("To", "Place", "Visit") and not turn.has("Reset", "Keep") and _FRESH_START.match(turn.text):
+        turn.calls.insert(0, Call("Reset"))
 
 
 def refuse_unknown(turn: Turn) -> None:

@@ -18,10 +18,9 @@ ROUTE = ("From", "To", "Place", "Old", "Then", "Swap", "Single", "Round", "Nearb
 DATES = ("On", "Back", "Until", "Stay", "Shift", "Flex", "Days")
 WISHES = (*filters.VERBS, "Drop", "Allow", "Keep")
 VERBS = (*ROUTE, *DATES, *party.VERBS, "Cabin", *WISHES)
-_ONE_MORE = re.compile(
-    r"(?=.*\b(?:n?or|and|also|too|either|as well|same for|ditto)\b)"
-    r"(?:\W*\b(?:n?or|and|also|too|either|as well|same for|ditto|oh|please|for that matter)\b)+\W*"
-)
+_JOINING = r"n?or|and|also|too|either|as well|same for|ditto"
+_ONE_MORE = re.compile(rf"(?=.*\b(?:{_JOINING})\b)(?:\W*\b(?:{_JOINING}|oh|please|for that matter)\b)+\W*")
+_OF_A_LEG = ("From", "To", "On", "Until", "Shift", *filters.TIMES, "Stops", "Only", "Not", "Via", "Duration")
 
 
 def _first_leg(calls: Sequence[Call], verb: str) -> set[str] | None:
@@ -48,35 +47,34 @@ def _starting_point(search: Search | None, calls: Sequence[Call]) -> Search:
     return search if verbs & {"Keep", "Old"} or destinations & set(leg.destinations) else Search()
 
 
-def _is_of_leg(call: Call) -> bool:
-    return call.verb in ("From", "To", "On", "Until", "Shift", *filters.TIMES) or call.word == "leg"
-
-
-def _corrects_a_leg(turn: Turn, calls: Sequence[Call]) -> list[Call]:
-    """On a multi-city trip, a route that is one of its legs names that leg."""
-    search, verbs = turn.search, {call.verb for call in calls}
-    drops = any(call.word == "leg" for call in calls)
-    if (
-        not search
-        or len(search.legs) == 1
-        or (search.is_round_trip and not drops)
-        or verbs & {"Then", "Back", "Single"}
-    ):
-        return list(calls)
+def _leg_named(search: Search, calls: Sequence[Call], drops: bool) -> int | None:
+    """The number of the leg whose route the calls give; 0 where the trip has no such leg, None where they give none."""
     origins, destinations = _first_leg(calls, "From"), _first_leg(calls, "To")
-    if drops or verbs & {"On", "Shift"}:  # "Move the Rome to Cairo flight to Friday", "drop the Cairo leg".
+    if drops or any(call.verb in ("On", "Shift") for call in calls):
+        # "Move the Rome to Cairo flight to Friday", "drop the Cairo leg".
         origins, destinations = origins or _first_leg(calls, "Old"), destinations or _first_leg(calls, "Place")
     if not ((origins and destinations) or (drops and (origins or destinations))):
-        return list(calls)
+        return None
     for number, leg in enumerate(search.legs, 1):
-        if all(
-            not named or named & set(end) for named, end in ((origins, leg.origins), (destinations, leg.destinations))
-        ):
-            rest = (call for call in calls if call.verb not in ("Old", "Place"))
-            return [replace(c, prefixes=(f"Leg {number}", *c.prefixes)) if _is_of_leg(c) else c for c in rest]
-    if drops:
+        ends = ((origins, leg.origins), (destinations, leg.destinations))
+        if all(not named or named & set(end) for named, end in ends):
+            return number
+    return 0
+
+
+def _aimed_at_a_leg(turn: Turn, calls: list[Call]) -> list[Call]:
+    """On a multi-city trip, a route that is one of its legs names that leg."""
+    search, drops = turn.search, any(call.word == "leg" for call in calls)
+    is_another_trip = any(call.verb in ("Then", "Back", "Single") for call in calls)
+    if not search or len(search.legs) == 1 or (search.is_round_trip and not drops) or is_another_trip:
+        return calls
+    if number := _leg_named(search, calls, drops):
+        rest, leg = (call for call in calls if call.verb not in ("Old", "Place")), f"Leg {number}"
+        return [replace(c, prefixes=(leg, *c.prefixes)) if c.verb in _OF_A_LEG or c.word == "leg" else c for c in rest]
+    if drops and number == 0:
         turn.refuse("This trip has no such leg.")
-    return [] if drops else list(calls)
+        return []
+    return calls
 
 
 def from_home(turn: Turn, search: Search) -> Search:
@@ -116,7 +114,7 @@ def edit_trip(turn: Turn) -> None:
     if not (calls := turn.take(*VERBS)):
         return
     calls = [_about_an_end(turn, _adding_to_list(turn, spelled_out(call))) for call in calls]
-    calls = _corrects_a_leg(turn, calls)
+    calls = _aimed_at_a_leg(turn, calls)
     start = from_home(turn, _starting_point(turn.search, calls))
     only_wishes = turn.search and all(call.verb in WISHES for call in calls)
     turn.ran("filter_flights" if only_wishes else "find_flights")

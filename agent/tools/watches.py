@@ -1,5 +1,6 @@
 """`list_watches`, `stop_watch` and `change_watch`."""
 
+import re
 from dataclasses import replace
 
 from agent.tools.dates import calendar_for
@@ -27,6 +28,11 @@ def _is_on(turn: Turn, watch: Watch, call: Call) -> bool:
 
 
 def _meant(turn: Turn, call: Call) -> list[Watch]:
+    found = _matching(turn, call)
+    return found if len(found) == 1 or call.word == "all" else []
+
+
+def _matching(turn: Turn, call: Call) -> list[Watch]:
     watches = list(turn.watches)
     if call.word == "all":
         return watches
@@ -47,12 +53,12 @@ def _meant(turn: Turn, call: Call) -> list[Watch]:
         legs = turn.search.legs if turn.search and turn.before.focus != "watch" else None
         found = [watch for watch in watches if watch.id == turn.before.watch_id]
         found = found or [watch for watch in watches if watch.search.legs == legs] or watches
-    return found if len(found) == 1 else []
+    return found
 
 
 def _list(turn: Turn, heading: str) -> None:
     turn.say(heading)
-    turn.reply.sections, turn.reply.private = sections(turn.watches, turn.profile, turn.today), True
+    turn.reply.sections, turn.reply.private = sections(turn.watches, turn.profile, turn.today, turn.prices), True
 
 
 def _keep_private(turn: Turn, watch: Watch) -> None:
@@ -90,7 +96,8 @@ def _apply(turn: Turn, verb: str, watch: Watch, changes: list[Call], alone: bool
     turn.watch_id = watch.id if alone else None
     if verb == "Change" and not changes:
         turn.say(f"You are watching {_name(turn, watch)}.")
-        turn.say("What should it wait for? Name a price or a percentage." if alone else None)
+        turn.say("What should change? Name a price, a percentage, other dates or travellers." if alone else None)
+        turn.watch_verb = verb if alone else None
         turn.reply.buttons += [threshold_buttons(watch)] * alone
         return
     changed = _changed(turn, watch, changes) if verb == "Change" else watch.but(paused=verb == "Pause")
@@ -114,10 +121,22 @@ def _show_flights(turn: Turn) -> None:
 
 
 def _read_which(turn: Turn) -> None:
-    """After "Which watch?" a number is a watch's, though the model may take it for a flight to watch."""
-    others = [call for call in turn.calls if call.verb != "Watch"]
-    if (verb := turn.before.watch_verb) and [call.verb for call in others] in (["Pick"], ["Show"], ["Place"]):
+    """The answer to "Which watch?" or "What should change?", which the model takes to be about the search."""
+    verb, others = turn.before.watch_verb, [call for call in turn.calls if call.verb != "Watch"]
+    verbs = {call.verb for call in others}
+    if verb == "Change" and turn.before.watch_id:
+        if verbs and verbs <= {*THRESHOLDS, *TRIP_VERBS} - {"From", "To", "Place", "Find"}:
+            turn.calls = [Call(verb, f"#{turn.before.watch_id}"), *others]
+    elif verb and len(others) == 1 and verbs <= {"Pick", "Show", "Place"}:
         turn.calls = [replace(others[0], verb=verb)]
+
+
+def _read_until(turn: Turn) -> None:
+    """In "pause it until March" the date names no watch."""
+    if turn.has("Pause") and re.search(r"\b(?:until|till?)\b", turn.text, re.IGNORECASE):
+        turn.take("Until")
+        turn.calls = [Call(c.verb) if (c.verb, c.kind) == ("Pause", "date") else c for c in turn.calls]
+        turn.reply.closing += ['A pause has no end date. Say "resume" when you want alerts again.'] * bool(turn.watches)
 
 
 def edit_watches(turn: Turn) -> None:
@@ -125,6 +144,7 @@ def edit_watches(turn: Turn) -> None:
         # One that has ended is still in the state that was gone back to, and would end a second time.
         turn.watches = tuple(watch for watch in turn.watches if turn.now < end_of(watch.search))
     _read_which(turn)
+    _read_until(turn)
     _show_flights(turn)
     changes = turn.take(*THRESHOLDS, *TRIP_VERBS) if turn.has("Change") else []
     # All are looked up first, because stopping one renumbers the rest.
@@ -139,7 +159,8 @@ def edit_watches(turn: Turn) -> None:
             turn.say("You have no watches.")
         elif not meant:
             turn.watch_verb = call.verb
-            _list(turn, "Which watch? Give me its number.")
+            unmatched = call.mention and not _matching(turn, call)
+            _list(turn, f'No watch is for "{call.typed}". ' * bool(unmatched) + "Which watch? Give me its number.")
         for watch in (watch for watch in turn.watches if any(watch.id == each.id for each in meant)):
             _apply(turn, call.verb, watch, changes, alone=len(meant) == 1)
     if turn.take("Watches"):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from agent.understanding.calls import Call, read_calls
+from agent.understanding.grounds import ungrounded
 from agent.understanding.message import Mention, Message
 from agent.understanding.prompt import Context
 
@@ -15,6 +16,9 @@ UNREADABLE = 3.0
 NONSENSE = 3.0
 
 _BARE_PART_OF_DAY = re.compile(r"(?:^|[.,] )(?:morning|afternoon|evening)\.?$")
+_TAKEN_BACK = re.compile(
+    r"\W+(?:(?:oh|or) )?(?:no|sorry|wait|oops|i meant?|make (?:it|that)|rather|actually)\b", re.IGNORECASE
+)
 _FIGURES = ("amount", "length", "time")
 _ONCE_A_LEG = ("On", "Back", "Until", "Adults", "Infants", "Stops", "Bags", "Cabin", "Sort", "Under", "Each")
 # What a wish for a whole trip is usually worded with. These have no span, so nothing else would show one to be missing.
@@ -34,10 +38,20 @@ _PLANNING = {"Plan", "Cities", "Room", "Rule", "Eat", "See", "Avoid", "Go"}
 
 
 def _is_clear_wish(mention: Mention, verbs: set[str]) -> bool:
-    nights = mention.span.kind == "stay" and mention.shown[0].isdigit() and not verbs & {"Shift", "Flex"}
-    return (
-        mention.span.sure or nights or (mention.span.kind == "cuisine" and "Eat" in verbs and mention.typed.istitle())
-    )
+    kind = mention.span.kind
+    if kind == "stay":
+        is_age = "month" in mention.shown and verbs & {"Infants", "Age"}
+        return mention.shown[0].isdigit() and not (is_age or verbs & {"Shift", "Flex"})
+    if kind in _FIGURES and verbs & {"Drop", "Forget"} and verbs <= {"Drop", "Forget", "Sort"}:
+        return False  # "Forget the 8am rule".
+    return mention.span.sure or (kind == "cuisine" and "Eat" in verbs and mention.typed.istitle())
+
+
+def _is_corrected(message: Message, mention: Mention, used: Sequence[Mention]) -> bool:
+    """ "On Monday, no sorry, Tuesday"."""
+    slip = _TAKEN_BACK.match(message.text, mention.span.end)
+    later = (other.span for other in used if other.span.kind == mention.span.kind)
+    return bool(slip and any(0 <= span.start - slip.end() <= 25 for span in later))
 
 
 def _unmet_cues(message: Message, calls: Sequence[Call]) -> Iterator[str]:
@@ -57,6 +71,7 @@ def overlooked(message: Message, calls: Sequence[Call]) -> list[str]:
         mention.typed
         for mention in message.mentions
         if _is_clear_wish(mention, verbs)
+        and not _is_corrected(message, mention, used)
         and not any(mention.span.overlaps(other.span) or mention.shown == other.shown for other in used)
     )
     return list(dict.fromkeys([*unused, *_unmet_cues(message, calls)]))
@@ -93,4 +108,5 @@ def implausibility(context: Context, message: Message, line: str) -> float:
     if context.shape != "new" and calls == [Call("Say", "hello")] and _BARE_PART_OF_DAY.search(message.shown):
         return NONSENSE  # With a trip in hand, "afternoon" is a wish.
     unreadable = sum(call.is_unreadable or (call.kind == "place" and not call.value) / 2 for call in calls)
-    return OVERLOOKED * len(overlooked(message, calls)) + UNREADABLE * unreadable + NONSENSE * _nonsense(message, calls)
+    senseless = _nonsense(message, calls) + len(ungrounded(message, calls))
+    return OVERLOOKED * len(overlooked(message, calls)) + UNREADABLE * unreadable + NONSENSE * senseless

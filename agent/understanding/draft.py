@@ -75,9 +75,10 @@ def _rivals(a: Guess, b: Guess) -> bool:
 
 
 class Draft:
-    def __init__(self, message: Message) -> None:
+    def __init__(self, message: Message, like: str = "") -> None:
+        """`like` is a line already written for this message, which is a better guess than any count."""
         self._mentions = sorted(message.mentions, key=lambda mention: not mention.span.sure)
-        self._guesses = [guess.clause for guess in _guesses(message)]
+        self._guesses = parse(like) or [guess.clause for guess in _guesses(message)]
 
     def __call__(self, line: str) -> str:
         """How the line may go on."""

@@ -8,7 +8,7 @@ from agent.understanding.prompt import Context
 
 MAX_LINE_TOKENS = 120
 MOST_TRIES = 5
-"""How many lines may be decoded for a message whose first the audit faults."""
+"""How many lines may be decoded for one message."""
 
 
 class ModelUnavailableError(Exception):
@@ -22,8 +22,10 @@ class TooLongError(Exception):
 @dataclass(frozen=True, slots=True)
 class Translation:
     line: str
-    confidence: float
-    """The probability of its least likely choice, among those that the grammar allowed."""
+    rivals: tuple[str, ...] = ()
+    """The lines that were nearly as likely, the likeliest first."""
+    unsure: bool = False
+    """Whether there may be more of them, which were not written out."""
 
 
 class Translator(Protocol):

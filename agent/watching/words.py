@@ -1,15 +1,17 @@
 """A watch in words, with its buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 
-from agent.phrases import listed
+from agent.phrases import day, listed
 from agent.replies.buttons import Button
 from agent.replies.reply import Section
 from agent.replies.summary import search_words
 from agent.travel.profile import Profile
 from agent.travel.search import Filters
-from agent.travel.watch import Threshold, Watch
+from agent.travel.watch import Price, Threshold, Watch
+
+Prices = Callable[[str], Sequence[Price]]
 
 PERCENTS = (5, 10, 20)
 HOW_TO_WATCH = 'After a search, say "tell me if it drops".'
@@ -45,11 +47,24 @@ def threshold_buttons(watch: Watch) -> list[Button]:
     return [*drops, Button("Any new low", f"Change #{watch.id} Drop price")]
 
 
-def sections(watches: Sequence[Watch], profile: Profile, today: date) -> list[Section]:
+def _last_seen(watch: Watch, prices: Prices) -> list[str]:
+    if not (start := watch.start):
+        return []
+    seen = [*([Price(start.seen, start.fare)] if start.fare else []), *prices(start.trip)[-1:]]
+    if not (last := max(seen, key=lambda price: price.seen, default=None)):
+        return ["No flight has fitted your wishes yet"]
+    fare = last.fare.to(watch.threshold.below.currency) if watch.threshold.below else None
+    return [f"Last seen at {fare or last.fare} on {day(last.seen.astimezone(start.seen.tzinfo).date())}"]
+
+
+def sections(watches: Sequence[Watch], profile: Profile, today: date, prices: Prices | None = None) -> list[Section]:
     return [
         Section(
             f"{number}. {trip_words(watch, profile, today)}",
-            (f"For {threshold_words(watch.threshold)}" + " (paused)" * watch.paused,),
+            (
+                f"For {threshold_words(watch.threshold)}" + " (paused)" * watch.paused,
+                *(_last_seen(watch, prices) if prices else ()),
+            ),
             buttons(watch),
         )
         for number, watch in enumerate(watches, 1)

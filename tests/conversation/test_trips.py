@@ -172,11 +172,29 @@ def test_undo_goes_back_step_by_step_and_skips_small_talk(away):
     assert "nothing to undo" in away.say("undo", "Undo")["text"]
 
 
-def test_an_unused_wish_and_an_unsure_reading_are_asked_about(chat):
+def test_an_unused_wish_and_a_call_with_no_ground_are_asked_about(chat):
     reply = chat.say("boston to denver may 4, Lufthansa", "From boston To denver On may 4")
     assert 'didn\'t use "Lufthansa"' in reply["text"]
-    chat.script.confidence = 0.3
-    assert chat.say("nonstop", "Stops 0")["asking"] == ["confirmation"]
+    assert chat.say("the one with legroom", "Sort departure")["asking"] == ["confirmation"]
+
+
+@pytest.mark.parametrize(
+    ("rival", "part"),
+    [
+        ("Adults 2 Stops 0", "who is flying"),
+        ("Always Stops 0", "what to remember"),
+        ("Stops 1", "your wishes"),
+        ("Stops 0 Adults 1", None),
+        ("Single Stops 0", None),
+    ],
+)
+def test_a_rival_reading_is_asked_about_only_where_it_would_do_something_else(chat, rival, part):
+    chat.say("boston to denver may 4", "From boston To denver On may 4")
+    chat.script.rivals = (rival,)
+    reply = chat.say("nonstop for my boss", "Stops 0")
+    assert reply["asking"] == ["confirmation"] * bool(part)
+    assert (f"I wasn't sure about {part}." in reply["text"]) == bool(part)
+    assert (reply["search"]["adults"], reply["search"]["filters"], reply["profile"]) == (1, {"max_stops": 0}, {})
 
 
 def test_small_talk_varies_and_every_demo_reply_says_so(chat):
@@ -220,3 +238,37 @@ def test_another_month_leaves_the_rest_of_the_message_its_effect(chat):
     reply = chat.say("june not may, for 3 nights", "On june Old may Stay 3 nights")
     assert legs(reply) == ["BOS>DEN 06-08", "DEN>BOS 06-11"]
     assert legs(chat.say("drop denver to boston", "From denver To boston Drop leg")) == ["BOS>DEN 06-08"]
+
+
+def test_a_new_trip_keeps_nothing_of_the_last(away):
+    search = away.say("new trip: atlanta may 3", "To atlanta On may 3")["search"]
+    assert (search["legs"], search["filters"]) == ([{"from": [], "to": ["ATL"], "date": "2027-05-03"}], {})
+
+
+def test_naming_the_city_of_the_return_keeps_its_airport(chat):
+    chat.say("ord to denver april 9-16", "From ord To denver On april 9 Back 16")
+    reply = chat.say("back in chicago by 7pm", "Return To chicago Return Land Before 7pm")
+    assert legs(reply) == ["ORD>DEN 04-09", "DEN>ORD 04-16"]
+
+
+def test_a_leg_is_named_by_its_cities_for_a_wish_and_for_a_longer_stay(chat):
+    chat.say(
+        "bos to den may 2, to sea may 5, to bos may 9",
+        "From bos To den On may 2 Then To sea On may 5 Then To bos On may 9",
+    )
+    search = chat.say("den to sea has to be direct", "From den To sea Stops 0")["search"]
+    assert [leg.get("filters") for leg in search["legs"]] == [None, {"max_stops": 0}, None]
+    reply = chat.say("one more day in denver", "Visit denver Shift +1 day")
+    assert legs(reply) == ["BOS>DEN 05-02", "DEN>SEA 05-06", "SEA>BOS 05-10"]
+
+
+def test_a_family_stays_a_family_and_shares_its_bags(away):
+    away.say("2 adults and 2 kids", "Adults 2 Kids 2")
+    assert away.say("for all 4 of us", "Adults 4")["search"]["children"] == 2
+    assert away.say("3 bags between us", "Bags 3")["search"]["filters"]["bags"] == 1
+    reply = away.say("details of 1", "Show 1")
+    assert f"about ${round(reply['offers'][0]['price'] / 4):,} each" in reply["text"]
+
+
+def test_a_guess_at_a_small_place_is_named(chat):
+    assert "I took Kreta to be Kieta" in chat.say("berlin to Kreta", "From berlin To kreta")["text"]

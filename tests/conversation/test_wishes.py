@@ -142,7 +142,7 @@ def test_a_price_goes_to_the_watch_that_was_just_spoken_of(away):
     away.say("and under $300", "Watch Under $300")
     away.say("my watches", "Watches")
     away.say("change a watch", "Change")
-    assert "What should it wait for?" in away.say("1", "Pick 1")["text"]
+    assert "What should change?" in away.say("1", "Pick 1")["text"]
     assert [watch["below"] for watch in away.say("$150", "Change Under $150")["watches"]] == [150, 300]
 
 

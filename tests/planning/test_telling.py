@@ -8,7 +8,7 @@ import pytest
 from adapters.fares.demo import DemoFares
 from adapters.guides.catalog import CatalogGuide
 from tests.conftest import Chat
-from tests.planning.world import ask, catalog, changes, cities, travels
+from tests.planning.world import ask, catalog, changes, cities, stays, travels
 
 
 def tell(chat, *messages):
@@ -178,3 +178,32 @@ def test_a_tour_s_flights_are_asked_side_by_side(database):
         "plan London to Rome and Athens, may 4 to 10", "Plan From london Visit rome Visit athens On may 4 Back 10"
     )
     assert set(cities(reply)) == {"Rome", "Athens"}
+
+
+def test_just_the_flights_leaves_the_plan(texas):
+    ask(texas, "no driving", "Go fly")
+    reply = texas.say("just the flights please", "Go fly")
+    assert reply["calls"] == ["find_flights"]
+    assert [leg["to"] for leg in reply["search"]["legs"]] == [["AUS"], ["DEN"]]
+
+
+def test_a_plan_does_not_claim_the_wishes_of_a_later_search(texas):
+    ask(texas, "no driving", "Go fly")
+    reply = tell(texas, "watch this | Watch", "seattle instead | Place seattle", "nonstop | Stops 0")
+    assert reply["calls"] == ["filter_flights"]
+
+
+def test_a_train_is_no_taxi_and_a_refused_food_is_no_wish(texas):
+    before = ask(texas)
+    reply = texas.say("by train, and no seafood", "Go taxi Eat seafood")
+    assert "no trains or buses" in reply["text"]
+    assert summary(reply) == summary(before)
+
+
+def test_a_nicer_hotel_is_never_a_worse_one(texas):
+    ask(texas)
+    assert stays(texas.say("cheaper hotel", "Cheaper hotel")) != ["Congress Flat"]
+    for _ in range(3):
+        reply = texas.say("a nicer hotel", "Replace hotel")
+    assert stays(reply) == ["Congress Flat"]
+    assert "no better" in reply["text"]

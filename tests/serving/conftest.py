@@ -46,7 +46,7 @@ class Phrasebook:
         self.read.append(text := message.text)
         self.before[text]()
         calls = CALLS.get(text)
-        return Translation(render(locate("any", text, parse(calls)))[1] if calls else "Say thanks", 1.0)
+        return Translation(render(locate("any", text, parse(calls)))[1] if calls else "Say thanks")
 
     def hold(self, text):
         """Returns the event that lets it go on."""

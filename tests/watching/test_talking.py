@@ -83,3 +83,26 @@ def test_charts_are_drawn_alike_from_any_thread_and_text_stays_text():
     assert one.startswith(b"\x89PNG")
     assert one != nine
     assert again == [one, nine]
+
+
+def test_what_follows_the_change_button_is_about_that_watch(desk):
+    desk.watch()
+    watched = desk.answer
+    desk.say("reno to tampa may 4", "From reno To tampa On may 4")
+    desk.tap("Change", watched)
+    reply = desk.say("2 adults", "Adults 2")
+    assert (reply["watches"][0]["search"]["adults"], reply["search"]["adults"]) == (2, 1)
+
+
+def test_the_list_has_each_watchs_last_fare(desk):
+    desk.watch()
+    desk.tick(280)
+    assert "Last seen at $280 on Tue 2 Mar" in desk.say("my watches", "Watches")["text"]
+
+
+def test_a_date_or_a_place_that_names_no_watch(desk):
+    desk.watch()
+    assert 'No watch is for "toronto"' in desk.say("stop toronto", "Stop toronto")["text"]
+    reply = desk.say("pause it until march 20", "Pause march 20")
+    assert reply["watches"][0]["paused"]
+    assert "no end date" in reply["text"]
