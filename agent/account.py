@@ -14,7 +14,7 @@ from agent.understanding.prompt import Context, Focus, Shape
 
 UNDO_DEPTH = 10
 VENUES = 8
-"""How many other chats' and threads' trips are kept."""
+"""How many other groups' and threads' trips are kept."""
 
 Awaiting = Literal["home", "erase", "calendar"]
 """What a bare place, a yes or a number would be the answer to."""
@@ -62,8 +62,10 @@ class Conversation(Value):
     turns: int = 0
     venue: Address | None = None
     """The group or thread in which it is held; None where it is private."""
+    diverted: bool = False
+    """Whether the last reply left the group for the private chat."""
     elsewhere: tuple["Conversation", ...] = ()
-    """Those of other venues, the latest last."""
+    """The private one, and those of other groups and threads, the latest last."""
 
     def context(self) -> Context:
         if not (search := self.search):
@@ -71,6 +73,23 @@ class Conversation(Value):
         legs = len(search.legs)
         shape: Shape = "trip" if legs == 1 else "round" if legs == 2 and search.returns else "multi"
         return Context(shape, self.focus, () if self.focus else search.missing)
+
+
+def _in_group(now: Conversation, held: Sequence[Conversation], venue: Address) -> Conversation:
+    """A new thread goes on from the latest of its channel."""
+    channel = [each for each in held if each.venue and each.venue.but(thread=venue.thread) == venue]
+    own = [each for each in channel if each.venue == venue]
+    taken = (own or channel or [Conversation()])[-1]
+    return now if taken is held[-1] else taken
+
+
+def _in_private(now: Conversation, held: Sequence[Conversation]) -> Conversation:
+    """Goes on from the group where it has no trip of its own, or was sent the group's repairs or question."""
+    own = next((each for each in held if not each.venue and (each.search or each.planning)), None)
+    if not own or (now.diverted and now.choices):
+        return now
+    asked = ("awaiting", "watch_verb", "watch_id", "focus", "history") if now.diverted else ()
+    return own.but(**{field: getattr(now, field) for field in asked})
 
 
 class Account(Value):
@@ -92,23 +111,15 @@ class Account(Value):
         return self._taking_up(scene, history=history, venue=now.venue, elsewhere=now.elsewhere)
 
     def moved_to(self, address: Address | None) -> "Account":
-        """Each group and thread has its own trip, so that one from elsewhere is never shown there.
-
-        A new thread goes on from the latest of its channel. The private chat goes on from any group, where it has no
-        trip of its own or has been sent a question from there.
-        """
-        now, venue = self.conversation, address if address and address.surface == "group" else None
+        """Each group and thread has its own trip, so that one from elsewhere is never shown there."""
+        now, venue = self.conversation, address.venue if address else None
         if venue == now.venue:
             return self
-        held = [c.but(history=(), elsewhere=()) for c in (*now.elsewhere, now) if c.search or c.planning]
-        own = [c for c in held if c.venue == venue]
-        if venue:
-            channel = [c for c in held if c.venue and c.venue.but(thread=venue.thread) == venue]
-            taken = (own or channel or [Conversation()])[-1]
-        else:
-            taken = own[-1] if own and not (now.awaiting or now.watch_verb) else now
-        others = tuple(c for c in held if c.venue != venue)[-VENUES:]
-        return self._taking_up(taken, history=(), venue=venue, elsewhere=others)
+        held = [*now.elsewhere, now.but(history=(), elsewhere=(), diverted=False, awaiting=None, watch_verb=None)]
+        taken = _in_group(now, held, venue) if venue else _in_private(now, held)
+        private = [each for each in held if venue and not each.venue]
+        groups = [each for each in held if each.venue not in (venue, None)][-VENUES:]
+        return self._taking_up(taken, venue=venue, elsewhere=(*private, *groups))
 
     def _taking_up(self, conversation: Conversation, **kept: object) -> "Account":
         now = self.conversation

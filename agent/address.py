@@ -12,3 +12,9 @@ class Address(Value):
     surface: Literal["direct", "group", "home"] = "direct"
     """Others can read a group. A home is one page for one person, redrawn after each change."""
     thread: str | None = None
+    """After a colon, it may name a message to quote."""
+
+    @property
+    def venue(self) -> "Address | None":
+        """The group or thread that holds a conversation of its own; None for all that is private."""
+        return self.but(thread=(self.thread or "").partition(":")[0] or None) if self.surface == "group" else None

@@ -78,6 +78,7 @@ def _account(turn: Turn, before: Account, conversation: Conversation, undid: boo
         search=turn.search,
         planning=turn.planning,
         awaiting=turn.awaiting,
+        diverted=turn.in_group and turn.reply.private,
         turns=conversation.turns + (not turn.on_home_page),
         last_watch_id=max([conversation.last_watch_id, *(watch.id for watch in turn.watches)]),
     )

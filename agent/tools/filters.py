@@ -52,7 +52,7 @@ AMOUNTS = ("max_price", "stop_saves")
 DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 MAX_BAGS = 5
 _LENGTHS = {"Duration": "max_minutes", "Minimum": "min_layover", "Maximum": "max_layover"}
-_SHARED_BAGS = re.compile(r"(?:bag|case)s?,? (?:between|among|in total|total|altogether|to share)", re.IGNORECASE)
+_SHARED_BAGS = re.compile(r"(?i)(?:bag|case)s? (?:(?:between|among) (?:us|them|the)|in total|altogether|to share)\b")
 _FLAGS = {"refundable": True, "redeye": False, "basic": False}
 
 

@@ -4,11 +4,12 @@ import re
 
 from agent.account import Account
 from agent.understanding.message import find_spans
-from agent.world.destinations import city_name
 
 _AS_AN_END = re.compile(
     r"\b(?:(from|to) (?:my |our )?|((?:get|fly|take) (?:me|us)) )home\b(?! ?(?:airport|town))", re.I
 )
+_NO_START = re.compile(r"(?i)\b(?:work\w*|remotely|away|far|hours?|minutes|miles|km) $")
+_WHERE_ONE_IS = re.compile(r"(?i)\b(?:from|in|at) $")
 
 
 def with_home(text: str, account: Account) -> str:
@@ -17,12 +18,12 @@ def with_home(text: str, account: Account) -> str:
     if not (home and (match := _AS_AN_END.search(text))):
         return text
     places = [span for span in find_spans(text) if span.kind == "place" and span.sure]
-    is_origin = (match[1] or "").lower() == "from"
-    if is_origin:
-        # "I work from home".
-        is_end = len(places) < 2 and not re.search(r"\b(?:work\w*|away|far) $", text[: match.start()])
+    if (match[1] or "").lower() == "from":
+        is_end = len(places) < 2 and not _NO_START.search(text, 0, match.start())
+    elif places:
+        is_route = (places[0].start, places[0].end + 1) == (0, match.start()) and "my" not in match[0]
+        is_end = len(places) == 1 and (is_route or bool(_WHERE_ONE_IS.search(text, 0, places[0].start)))
     else:
-        is_end = len(places) == 1 and not re.search(r"\bto $", text[: places[0].start], re.I)
-        is_end |= not places and bool(search and "to" in search.missing and search.legs[0].origins != home)
-    name = city_name(home) if len(home) > 1 else home[0]
-    return text[: match.start()] + f"{match[1] or f'{match[2]} to'} {name}" + text[match.end() :] if is_end else text
+        is_end = bool(search and "to" in search.missing and search.legs[0].origins != home)
+    spelled = f"{match[1] or f'{match[2]} to'} {' or '.join(home)}"
+    return text[: match.start()] + spelled + text[match.end() :] if is_end else text

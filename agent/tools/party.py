@@ -23,7 +23,11 @@ def edit_party(turn: Turn, party: Party, calls: Sequence[Call]) -> Party:
     ages = [int(call.word) for call in calls if call.verb == "Age"]
     if totals == {"Adults": len(ages)} and min(ages, default=0) >= OF_AGE:
         ages = []  # "He's 19, one ticket".
-    if len(calls) == 1 and party.size in totals.values() and re.search(r"\ball (?:\w+ )?of us", turn.text.lower()):
+    if (
+        len(calls) == 1
+        and party.size in totals.values()
+        and re.search(r"\ball (?:\w+ )?of us(?!.*adult)", turn.text.lower())
+    ):
         return party
     counts = Counter(party.model_dump())
     if "Party" in totals or (ages and "Adults" in totals):

@@ -21,9 +21,8 @@ PLACES_KEPT = 6
 _FLIGHTS = re.compile(r"\b(?:flights?|(?:air)?fares?|tickets?|one.way)\b", re.IGNORECASE)
 _BUDGET = re.compile(r"\b(?:budget|all.in|everything|whole)\b", re.IGNORECASE)
 _FLIGHTS_ALONE = re.compile(
-    r"\b(?:just|only) (?:\w+ ){0,3}flights\b|\bflights only\b"
-    r"|(?:\bno|n'?t need(?: an?| the)?) (?:hotel|accommodation)s?\W*$",
-    re.IGNORECASE,
+    r"(?i)(?:\b(?:just|only) (?:(?:show|give|me|us|want|need|the) )*flights|\bflights only"
+    r"|(?:\bno|n'?t need(?: an?| the)?) (?:hotel|accommodation)s?)(?:\W+(?:please|thanks|for now))?\W*$"
 )
 
 
@@ -119,7 +118,7 @@ def to_search(trip: Trip, plan: Plan) -> Search | None:
 
 def back_to_flights(turn: Turn) -> None:
     """ "Just the flights" leaves a plan that only flies. Of one that also drives, it is a wish to fly."""
-    planning, is_wish = turn.planning, turn.has("Plan", "From", "To", "Stops", "Only", "Not", "Cabin", "At", "Watch")
+    planning, is_wish = turn.planning, turn.has("Plan", "From", "To", "Watch")
     is_asked = not is_wish and turn.before.focus == "plan" and _FLIGHTS_ALONE.search(turn.text)
     if is_asked and planning and planning.plan and (search := to_search(planning.trip, planning.plan)):
         turn.search, turn.planning, turn.calls = search, None, [Call("Find")]

@@ -45,7 +45,7 @@ _INSISTS = {
     **dict.fromkeys(("To", "Visit"), "destination"),
     **{"Stops": "stops", "Only": "airlines", "Room": "room", "Rule": "rules", "Eat": "food", "See": "sights"},
 }
-_RAILS = re.compile(r"\b(?:trains?|rail|\w*bus|buses)\b(?<!airbus)", re.IGNORECASE)
+_RAILS = re.compile(r"\b(?:trains?|rail|(?:mini|flix)?bus(?:es)?)\b", re.IGNORECASE)
 _ROADS = re.compile(r"\b(?:driv\w+|car|taxis?|cabs?)\b", re.IGNORECASE)
 _REFUSING = r"(?:\bno|(?:n'?t|not) (?:eat|like|want)|hate|allergic to)"
 _FOOD = re.compile(r"\b(?:food|cuisines?|eat(?:ing)?|restaurants?|meals?|dinners?|dining|dishes|craving)\b")

@@ -12,7 +12,7 @@ from grammars.gbnf import SLOTS
 
 _SLOT_NAMES = {"place": "place", "airline": "airline or aircraft", "stay": "length of stay", "length": "length of time"}
 _FRESH_START = re.compile(
-    r"\W*(?:\w+\W+)?(?:new|another|different|separate) (?:trip|search|plan) ?[:,.-]", re.IGNORECASE
+    r"\W*(?:(?!not? )\w+\W+)?(?:new|another|different|separate) (?:trip|search|plan) ?[:,.-]", re.IGNORECASE
 )
 
 

@@ -61,14 +61,14 @@ def _list(turn: Turn, heading: str) -> None:
     turn.reply.sections, turn.reply.private = sections(turn.watches, turn.profile, turn.today, turn.prices), True
 
 
-def _keep_private(turn: Turn, watch: Watch) -> None:
+def _is_private(turn: Turn, watch: Watch) -> bool:
     """A group only hears of the watches that were made in it."""
     here, there = (address and (address.platform, address.id) for address in (turn.address, watch.address))
-    turn.reply.private |= turn.in_group and here != there
+    return turn.in_group and here != there
 
 
 def _name(turn: Turn, watch: Watch) -> str:
-    _keep_private(turn, watch)
+    turn.reply.private |= _is_private(turn, watch)
     return watch_words(watch.but(paused=False), turn.profile, turn.today)
 
 
@@ -112,12 +112,11 @@ def _apply(turn: Turn, verb: str, watch: Watch, changes: list[Call], alone: bool
 
 def _show_flights(turn: Turn) -> None:
     for call in [call for call in turn.calls if call.verb == "Find" and call.word.startswith("#")]:
-        if meant := _meant(turn, call):
+        if (meant := _meant(turn, call)) and not _is_private(turn, meant[0]):
             turn.search = meant[0].search
-            _keep_private(turn, meant[0])
         else:
             turn.calls.remove(call)
-            turn.ran("list_watches", GONE)
+            turn.ran("list_watches", "That watch has moved to another chat." if meant else GONE)
 
 
 def _read_which(turn: Turn) -> None:

@@ -16,7 +16,9 @@ _DICTATED_CODES = (
     re.compile(r"(?<!')\b([b-hj-z]) ([a-z]) ([b-z])\b(?!')", re.IGNORECASE),
     re.compile(r"(?<!')\b([a-z]) ([a-z]) ([a-z])\b(?!')", re.IGNORECASE),
 )
-_NIGHTS_AND_DAYS = re.compile(r"\b((\d\d?) ?n(?:ights?)?)(?: and|,| ?/)? ?(\d\d?) ?d(?:ays?)?\b", re.IGNORECASE)
+_NIGHTS_AND_DAYS = re.compile(
+    r"\b((\d\d?) ?n(?:ights?)?)(?: and|,| ?/)? ?(\d\d?) ?d(?:ays?)?\b(?! (?:earl|lat|bef|aft))", re.IGNORECASE
+)
 _NO_STAY = "(?! (?:trip|stay|break|getaway|visit))"
 _SHORTHAND = {
     "today": f"2day{_NO_STAY}|tdy",

@@ -14,10 +14,12 @@ def local(chat):
 @pytest.mark.parametrize(
     ("text", "read"),
     [
-        ("I'm in Denver, get me home tonight", "I'm in Denver, get me to Chicago tonight"),
-        ("Denver to home tomorrow", "Denver to Chicago tomorrow"),
-        ("from my home to Lima", "from Chicago to Lima"),
+        ("I'm in Denver, get me home tonight", "I'm in Denver, get me to ORD or MDW tonight"),
+        ("Denver to home tomorrow", "Denver to ORD or MDW tomorrow"),
+        ("from my home to Lima", "from ORD or MDW to Lima"),
         ("to Denver on monday, and get me home friday", None),
+        ("Lisbon on May 3, and get me home by May 10", None),
+        ("set Denver to my home", None),
         ("get me home by 7pm", None),
         ("I work from home, so any day", None),
     ],

@@ -39,7 +39,7 @@ NAMES = {
     "DKK": r"danish kroner?",
     "TRY": r"₺|(?:turkish )?lira",
     "ILS": r"₪|shekels?",
-    "CZK": r"korun[ay]?|kc",
+    "CZK": r"korun[ay]?|(?<=\d\d0)kc|(?<=\d\d0 )kc",
     "HUF": r"forints?|(?<=00)ft|(?<=000 )ft",
     "RON": r"lei",
     "NGN": r"₦|naira",
