@@ -75,6 +75,9 @@ def _write_half_precision(folder: Path, adapter: Path | None, target: Path) -> N
         if projection in heads:
             weight = _interleaved(weight, heads[projection])
         writer.add_tensor(f"{names.get_name(module)}.weight", weight.astype(np.float16) if weight.ndim > 1 else weight)
+        if adapter and module == "model.embed_tokens":
+            # Shared with the input, the output layer would keep 8 bits, and slow each step.
+            writer.add_tensor("output.weight", weight.astype(np.float16))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -89,6 +92,9 @@ def convert(folder: Path, adapter: Path | None, target: Path, quantisation: str)
         logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)  # It logs remarks as errors.
         options = llama_cpp.llama_model_quantize_default_params()
         options.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{quantisation}")
+        if adapter:
+            options.output_tensor_type = gguf.GGMLQuantizationType[quantisation]
+            options.token_embedding_type = gguf.GGMLQuantizationType.Q8_0
         if llama_cpp.llama_model_quantize(bytes(half), bytes(quantised), ctypes.byref(options)):
             raise OSError(f"llama.cpp could not write {quantised}")
         quantised.replace(target)

@@ -50,7 +50,7 @@ class ServerTranslator:
         """The server cannot resume a grammar in mid-line, so a second look samples where the decoder would fork."""
         # Sent as a string, a control token's spelling in a user's text would become that token.
         tokens = self._post("tokenize", content=prompt(context, message.shown), parse_special=False)["tokens"]
-        readings, unsure = Readings(context, message), False
+        readings, unsure = Readings(message), False
         for attempt in range(MOST_TRIES):
             answer = self._post(
                 "completion",
@@ -67,6 +67,6 @@ class ServerTranslator:
             steps = [step["logprob"] for step in answer["completion_probabilities"]]
             readings.add(answer["content"], sum(steps))
             unsure |= min(steps) < math.log(SURE)
-            if not implausibility(context, message, answer["content"]):
+            if not implausibility(message, answer["content"]):
                 break
         return readings.translation(unsure=unsure)

@@ -24,9 +24,9 @@ def _prospect(line: Line, fork: Fork) -> float:
     return fork.score + sum(map(math.log, line.path.probabilities[len(fork.tokens) :]))
 
 
-def _best_line(decoder: Decoder, tokens: list[int], context: Context, message: Message) -> Translation:
+def _best_line(decoder: Decoder, tokens: list[int], message: Message) -> Translation:
     """Writes the greedy line, and then those that the model nearly wrote, while one could be the best's rival."""
-    grammar, draft, readings = message.grammar(), Draft(message), Readings(context, message)
+    grammar, draft, readings = message.grammar(), Draft(message), Readings(message)
     forks = [(0.0, Fork())]
     for _ in range(MOST_TRIES):
         line = decoder.complete(tokens, grammar, draft, forks.pop()[1])
@@ -46,7 +46,7 @@ class TunedTranslator:
 
     def translate(self, context: Context, message: Message) -> Translation:
         tokens = self.decoder.tokens(prompt(context, message.shown))
-        return _best_line(self.decoder, tokens, context, message)
+        return _best_line(self.decoder, tokens, message)
 
 
 class FewShotTranslator:
@@ -74,4 +74,4 @@ class FewShotTranslator:
 
     def translate(self, context: Context, message: Message) -> Translation:
         tokens = [*self._before, *self.decoder.tokens(prompt(context, message.shown).rstrip()), *self._after]
-        return _best_line(self.decoder, tokens, context, message)
+        return _best_line(self.decoder, tokens, message)

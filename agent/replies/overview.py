@@ -134,7 +134,8 @@ def comparisons(coverage: Coverage) -> list[str]:
         codes = list(dict.fromkeys(code for route in routes for code in route[at]))
         fares, without = _side_by_side(coverage.lows, codes, end)
         if len(fares) + len(without) > 1:
-            nothing = f" I found nothing that fits {word} {listed(without, 'or')}." if without else ""
+            rest = without if len(without) <= MOST_COMPARED else [f"{len(without)} others"]
+            nothing = f" I found nothing that fits {word} {listed(rest, 'or')}." if without else ""
             dearer = f", and {len(fares) - MOST_COMPARED} more" * (len(fares) > MOST_COMPARED)
             lines.append(f"Lowest {word} each: {', '.join(fares[:MOST_COMPARED])}{dearer}.{nothing}")
     return lines

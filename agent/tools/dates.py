@@ -12,11 +12,13 @@ from agent.phrases import day
 from agent.tools.legs import Aimed
 from agent.tools.turn import Turn
 from agent.travel.search import MAX_DAYS_AHEAD, Leg, Search
-from agent.understanding.calendar import DAY, WEEK, Calendar, Days, NoSuchDateError, whole_month
+from agent.understanding.calendar import DAY, WEEK, Calendar, Days, NoSuchDateError, next_weekday, whole_month
 from agent.understanding.calls import Call
 
 AMERICAS = (timedelta(hours=-10), timedelta(hours=-3, minutes=-30))
 """The offsets from UTC at which 3/4 is the 4th of March."""
+_WILL_DO = r"(?:works?|fine|ok(?:ay)?|possible|will do|would do)"
+_AS_WELL = re.compile(rf"(?i)\b(?:{_WILL_DO},? (?:too|as well)|also (?:be )?{_WILL_DO})\W*$")
 _BARE_DAY = re.compile(r"(?:the )?\d\d?(?:st|nd|rd|th)?")
 
 
@@ -27,6 +29,8 @@ def _days(leg: Leg) -> Days | None:
 def _dated(search: Search, index: int, days: Days | None) -> Search:
     until = days.until if days and days.until != days.first else None
     weekdays = search.legs[index].weekdays if until else ()
+    if days and all(next_weekday(days.first, weekday) > days.last for weekday in weekdays):
+        weekdays = ()
     return search.with_leg(index, date=days.first if days else None, until=until, weekdays=weekdays)
 
 
@@ -90,6 +94,8 @@ def _named_days(turn: Turn, search: Search, calls: Sequence[Call], index: int, f
             days = Days(min(days.first, found.first), max(days.last, found.last)) if days else found
         else:
             return None
+    if days and current and _AS_WELL.search(turn.text):
+        days = Days(min(days.first, current.first), max(days.last, current.last))
     return _checked(turn, days, follows)
 
 

@@ -22,7 +22,9 @@ _MEANT_TO_LAST = re.compile(r"\b(?:i|we|remember|save|note|file|profile|default|
 
 def _outcome(turn: Turn) -> dict[str, object]:
     """What the turn's calls would change, by the words for each part. Nothing is looked up."""
+    steering.read_fresh_start(turn)
     steering.refuse_unknown(turn)
+    steering.go_back(turn, goes_on=False)
     turn.wanted_watch = turn.before.wanted_watch
     edit_profile(turn)
     watches.edit_watches(turn)

@@ -62,6 +62,9 @@ def claim(turn: Turn) -> list[Call]:
         return _take(turn)
     if turn.before.focus == "plan" and verbs & {"Watch", "Judge"} and turn.planning and turn.planning.plan:
         turn.search = to_search(turn.planning.trip, turn.planning.plan) or turn.search
+        if not turn.search and not verbs & {"From", "To", "Place"}:
+            turn.calls.clear()
+            turn.ran("write", "I only follow fares for a plan that flies all the way. Name a flight's route and day.")
     calls = [FOR_FLIGHTS.get(c.verb, c) for c in turn.calls if c.verb not in OWN or c.verb in FOR_FLIGHTS]
     # "We'd rather fly", and nothing else.
     turn.calls = calls or [Call("Find")] * bool(turn.calls)

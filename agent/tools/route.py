@@ -1,5 +1,6 @@
 """Where a trip starts and ends."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -22,6 +23,7 @@ SAME_AREA_KM = 120
 CLEARLY_LIKELIER = 1.6
 SAME_COUNTRY_WEIGHT = 3
 MOST_ALTERNATIVES = 24
+_WEATHER = re.compile(r"(?i)\b(?:warm|hot|sunny|tropical|snowy)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +142,7 @@ def edit_route(turn: Turn, search: Search, aimed: Sequence[Aimed]) -> tuple[Sear
         call = each.call
         if call.word == "anywhere":
             search = set_end(search, (0, "destinations"), ()).but(anywhere=True)
+            turn.say("I can't choose by weather. Name a country or a region." if _WEATHER.search(turn.text) else None)
             continue
         answers = turn.before.context().asking[:2] == ("from", "to")
         end = _end_for(each, seen, olds[min(at, len(olds) - 1)] if olds else None, answers or at + 1 < len(named))

@@ -8,14 +8,12 @@ from itertools import combinations
 from agent.understanding.calls import Call, read_calls
 from agent.understanding.grounds import ungrounded
 from agent.understanding.message import Mention, Message
-from agent.understanding.prompt import Context
 
 # What each fault costs a line, in the units of its log-probability.
 OVERLOOKED = 2.5
 UNREADABLE = 3.0
 NONSENSE = 3.0
 
-_BARE_PART_OF_DAY = re.compile(r"(?:^|[.,] )(?:morning|afternoon|evening)\.?$")
 _TAKEN_BACK = re.compile(
     r"\W+(?:(?:oh|or) )?(?:no|sorry|wait|oops|i meant?|make (?:it|that)|rather|actually)\b", re.IGNORECASE
 )
@@ -103,10 +101,8 @@ def _nonsense(message: Message, calls: Sequence[Call]) -> int:
     )
 
 
-def implausibility(context: Context, message: Message, line: str) -> float:
+def implausibility(message: Message, line: str) -> float:
     calls = read_calls(line, message)
-    if context.shape != "new" and calls == [Call("Say", "hello")] and _BARE_PART_OF_DAY.search(message.shown):
-        return NONSENSE  # With a trip in hand, "afternoon" is a wish.
     unreadable = sum(call.is_unreadable or (call.kind == "place" and not call.value) / 2 for call in calls)
     senseless = _nonsense(message, calls) + len(ungrounded(message, calls))
     return OVERLOOKED * len(overlooked(message, calls)) + UNREADABLE * unreadable + NONSENSE * senseless

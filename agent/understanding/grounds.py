@@ -12,7 +12,7 @@ _GROUNDS = {
     "Nearby": r"airp|apt|near|nrby|close|round|about|area|within|vicin|neighb|radius|mile|km|alt|region|wide|broad",
     "Stop": r"stop|cancel|del|remov|drop|kill|end|rid|no\b|n'?t\b|not|off|forg|un|book|bought|enough|clear|scra|bin"
     r"|quit|can go|down|activ|cxl|ditch|done|los|clos|wipe|eras|dis|nix|axe|out|away|mind|retire|termin"
-    r"|finish|shut|got|rm\b|nuke|sorted",
+    r"|finish|shut|got|rm\b|nuke|sorted|suppr|elimin|annul|abort|abandon|trash|cease|halt",
     "Room": r"room|shar|entire|whole|priva|dorm|hostel|own|apart|house|home|flat|selves|self|strang|place|bed|villa",
     "Sort price": r"ch[ea]+p|low|least|less|fare|price|cost|\$|expens|bargain|budget|afford|money|deal|econ|sort|rank",
     "Sort duration": r"fast|quick|short|time|durat|speed|rapid|least|less|long|length|hours",

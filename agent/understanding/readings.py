@@ -4,20 +4,19 @@ import math
 
 from agent.understanding.audit import implausibility
 from agent.understanding.message import Message
-from agent.understanding.prompt import Context
 from agent.understanding.translator import TooLongError, Translation
 
-CLOSE = 0.05
+CLOSE = 0.1
 """A line with this share of the best one's weight is its rival."""
 
 
 class Readings:
-    def __init__(self, context: Context, message: Message) -> None:
-        self._context, self._message = context, message
+    def __init__(self, message: Message) -> None:
+        self._message = message
         self._scores: dict[str, float] = {}
 
     def add(self, line: str, log_probability: float) -> None:
-        self._scores[line] = log_probability - implausibility(self._context, self._message, line)
+        self._scores[line] = log_probability - implausibility(self._message, line)
 
     def is_close(self, log_probability: float) -> bool:
         return log_probability >= max(self._scores.values(), default=-math.inf) + math.log(CLOSE)

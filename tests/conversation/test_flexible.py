@@ -242,3 +242,18 @@ def test_a_stop_is_weighed_against_a_nonstop_to_the_same_place(chat):
         "From boston To chicago To maui On may 4 Saves $900",
     )
     assert "OGG" in map(lands, reply["offers"])
+
+
+def test_a_new_window_without_the_wished_weekdays_drops_them(chat):
+    chat.say("boston to denver, any tuesday in june", "From boston To denver Days tuesday On june")
+    assert "weekdays" not in chat.say("this weekend", "On this weekend")["search"]["legs"][0]
+
+
+def test_another_day_that_will_do_widens_the_dates(chat):
+    chat.say("boston to denver june 3", "From boston To denver On june 3")
+    leg = chat.say("june 4 is also fine", "On june 4")["search"]["legs"][0]
+    assert (leg["date"], leg["until"]) == ("2027-06-03", "2027-06-04")
+
+
+def test_weather_is_said_to_be_no_filter(chat):
+    assert "can't choose by weather" in chat.say("somewhere warm", "To anywhere")["text"]

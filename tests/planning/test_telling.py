@@ -207,3 +207,10 @@ def test_a_nicer_hotel_is_never_a_worse_one(texas):
         reply = texas.say("a nicer hotel", "Replace hotel")
     assert stays(reply) == ["Congress Flat"]
     assert "no better" in reply["text"]
+
+
+def test_a_plan_that_drives_cannot_be_watched(texas):
+    ask(texas, "by car", "Go drive")
+    reply = texas.say("watch this", "Watch")
+    assert (reply["watches"], reply["asking"]) == ([], [])
+    assert "flies all the way" in reply["text"]

@@ -2,7 +2,6 @@ import pytest
 
 from agent.understanding.audit import implausibility, overlooked
 from agent.understanding.calls import read_calls
-from agent.understanding.prompt import Context
 from agent.understanding.readings import Readings
 from grammars.clauses import parse
 from training.labels import locate, render
@@ -19,6 +18,7 @@ def read(text, calls):
         ("to lima on may 4, home may 6", "To lima On may 6", ["may 4"]),
         ("us two and a baby of 9 months", "Adults 2 Infants 1", []),
         ("to lima for 2 months", "To lima", ["2 months"]),
+        ("ah, to lima", "To lima", []),
         ("lose the 9am limit", "Drop time", []),
     ],
 )
@@ -37,12 +37,12 @@ def test_a_slip_an_age_and_a_dropped_limit_are_not_overlooked_wishes(text, calls
     ],
 )
 def test_a_call_needs_a_word_that_hints_at_it(text, calls, is_faulted):
-    assert bool(implausibility(Context(), *read(text, calls))) == is_faulted
+    assert bool(implausibility(*read(text, calls))) == is_faulted
 
 
 def test_the_best_line_is_the_likeliest_less_its_faults_and_only_close_ones_are_rivals():
     message, whole = read("to lima on may 4", "To lima On may 4")
-    readings = Readings(Context(), message)
+    readings = Readings(message)
     for line, log_probability in [(" To Paris", -0.5), (whole, -1), (" Place Paris On Monday", -9)]:
         readings.add(line, log_probability)
     translation = readings.translation(unsure=False)

@@ -64,7 +64,7 @@ sights = Patterns("sight")
 
 
 @stays.reads(
-    rf"(?!(?:and?|ad)\b)(?:(?P<least>{COUNT}){THROUGH})?(?P<most>{COUNT})(?:ish)?[ -]?(?:full |whole |free )?"
+    rf"(?:(?P<least>{COUNT}){THROUGH})?(?!(?:and?|ad)\b)(?P<most>{COUNT})(?:ish)?[ -]?(?:full |whole |free )?"
     r"(?P<unit>nights?|nites?|nts?|n|days?|d|weeks?|wks?|fortnight|months?)(?P<half> and a half)?"
 )
 def _stay(match: Match) -> tuple[int, int]:
@@ -91,7 +91,7 @@ def _one(match: Match) -> tuple[int, int]:
 
 
 @lengths.reads(
-    rf"(?P<hours>\d+[.,]\d+|{COUNT})(?P<half> and a half)?\+?[ -]?(?:hours?|hrs?|h)"
+    rf"(?!ah\b)(?P<hours>\d+[.,]\d+|{COUNT})(?P<half> and a half)?\+?[ -]?(?:hours?|hrs?|h)"
     r"(?:(?P<more> and a half)|(?: and)? ?(?P<minutes>[0-5]\d)(?: ?(?:minutes?|mins?|m))?)?",
     sure=True,
 )
