@@ -58,8 +58,10 @@ def question(
         return f"I didn't use {quoted}. What did you mean by it?"
     if _is_anothers_habit(message, calls):
         return 'I saved that for all your trips. Is it only for this one? Then say "undo", and name the wish alone.'
-    taken = _outcome(new_turn(calls)) if translation.rivals else {}
-    rivals = (_outcome(new_turn(read_calls(line, message))) for line in translation.rivals)
+    # `Place` leaves it to code which end is meant, so a leaning to `From` or `To` is no doubt about it.
+    lines = [line for line in translation.rivals if re.sub(r"\b(?:From|To)\b", "Place", line) != translation.line]
+    taken = _outcome(new_turn(calls)) if lines else {}
+    rivals = (_outcome(new_turn(read_calls(line, message))) for line in lines)
     unnamed = UNNAMED if translation.unsure or ungrounded(message, calls) else None
     part = next((part for rival in rivals for part in taken if taken[part] != rival[part]), unnamed)
     return part and f'I wasn\'t sure about {part}. What, if anything, should I correct? You can also say "undo".'

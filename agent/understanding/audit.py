@@ -32,6 +32,8 @@ _CUES = {
     ("Cities", ""): r"\b(?:[2-9]|two) (?:\w+ )?cities",
     ("Avoid Go Fixed", ""): r"\bself[- ]driv\w+",
 }
+_CHEAPEST = re.compile(r"\b(?:cheapest|least expensive|lowest(?= (?:\w+ ){0,2}(?:fare|price)))")
+_FLYING_TO = re.compile(r"(?i)\b(?:flights?|fly|flying|tickets?) to $")
 _PLANNING = {"Plan", "Cities", "Room", "Rule", "Eat", "See", "Avoid", "Go"}
 
 
@@ -53,7 +55,14 @@ def _is_corrected(message: Message, mention: Mention, used: Sequence[Mention]) -
 
 
 def _unmet_cues(message: Message, calls: Sequence[Call]) -> Iterator[str]:
-    if _PLANNING & {call.verb for call in calls}:
+    used = {call.verb for call in calls}
+    if (
+        used >= {"From", "To"}
+        and not used & {"Sort", "Watch", *_PLANNING}
+        and (match := _CHEAPEST.search(message.shown))
+    ):
+        yield match[0]
+    if _PLANNING & used:
         for (verbs, word), cue in _CUES.items():
             is_met = any(
                 call.verb == "Drop" or (call.verb in verbs.split() and word in ("", call.word)) for call in calls
@@ -88,8 +97,10 @@ def _nonsense(message: Message, calls: Sequence[Call]) -> int:
             uses[leg, call.prefixes[:1], call.mention.shown] += 1
     figures = [(call.kind, call.mention.span) for call in calls if call.mention and call.kind in _FIGURES]
     wanted = (call.mention.span.start for call in calls if call.mention and call.verb in ("On", "To", "From", "Place"))
+    origins = (call.mention.span.start for call in calls if call.mention and call.verb == "From")
     return sum(
         (
+            any(_FLYING_TO.search(message.text, 0, start) for start in origins),
             sum(one != other and a.overlaps(b) for (one, a), (other, b) in combinations(figures, 2)),
             bool(verbs["Old"]) and any(message.text[:start].lower().endswith(" not ") for start in wanted),
             sum(count - 1 for count in (*slots.values(), *uses.values())),

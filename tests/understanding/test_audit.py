@@ -32,11 +32,13 @@ def test_a_slip_an_age_and_a_dropped_limit_are_not_overlooked_wishes(text, calls
     [
         ("to lima, we agreed on $300 each", "To lima Always Each $300", True),
         ("to lima, and never over $300 each", "To lima Always Each $300", False),
+        ("a flight to lima", "From lima", True),
+        ("lowest fare from quito to lima", "From quito To lima", True),
         ("put the kids on the lima watch", "Stop lima", True),
         ("the lima watch can go", "Stop lima", False),
     ],
 )
-def test_a_call_needs_a_word_that_hints_at_it(text, calls, is_faulted):
+def test_a_line_must_agree_with_the_messages_words(text, calls, is_faulted):
     assert bool(implausibility(*read(text, calls))) == is_faulted
 
 
