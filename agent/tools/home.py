@@ -13,12 +13,14 @@ _WHERE_ONE_IS = re.compile(r"(?i)\b(?:from|in|at) $")
 
 
 def with_home(text: str, account: Account) -> str:
-    """Only where it is an end of a one-way trip: elsewhere "home" means the return."""
+    """Only where it is an end of the first leg: elsewhere "home" means the return."""
     home, search = account.profile.home, account.conversation.search
     if not (home and (match := _AS_AN_END.search(text))):
         return text
     places = [span for span in find_spans(text) if span.kind == "place" and span.sure]
     if (match[1] or "").lower() == "from":
+        if re.search(r"(?i)\bplan\b", text):
+            return text[: match.start()].rstrip() + text[match.end() :]  # A plan starts from home anyway.
         is_end = len(places) < 2 and not _NO_START.search(text, 0, match.start())
     elif places:
         is_route = (places[0].start, places[0].end + 1) == (0, match.start()) and "my" not in match[0]

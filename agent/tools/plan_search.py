@@ -119,7 +119,7 @@ def to_search(trip: Trip, plan: Plan) -> Search | None:
 def back_to_flights(turn: Turn) -> None:
     """ "Just the flights" leaves a plan that only flies. Of one that also drives, it is a wish to fly."""
     planning, is_wish = turn.planning, turn.has("Plan", "From", "To", "Watch")
-    is_asked = not is_wish and turn.before.focus == "plan" and _FLIGHTS_ALONE.search(turn.text)
+    is_asked = not is_wish and turn.before.focus in ("plan", "watch") and _FLIGHTS_ALONE.search(turn.text)
     if is_asked and planning and planning.plan and (search := to_search(planning.trip, planning.plan)):
         turn.search, turn.planning, turn.calls = search, None, [Call("Find")]
 

@@ -69,7 +69,9 @@ def _replacing(turn: Turn, trip: Trip, calls: Sequence[Call], plan: Plan | None)
         return trip.but(destinations=())
     ratings = [day.night.stay.rating for day in (plan.days if plan else ()) if day.night and day.night.stay.rating]
     if parts == ["hotel"] and ratings and wants_better(turn):
-        return trip.but(stars=round(min(ratings) + 0.1, 1))
+        return trip.but(
+            stars=round(min(ratings) + 0.1, 1), room="unshared" if trip.room in (None, "shared") else trip.room
+        )
     passed = [name for part, things in had.items() if {part, "all"} & set(parts) for _, name in things]
     return trip.but(passed=tuple(dict.fromkeys((*trip.passed, *passed)))[-MOST_PASSED:])
 
@@ -85,11 +87,20 @@ def _scope(trip: Trip, calls: Sequence[Call], is_new: bool) -> Trip:
     return trip
 
 
+def _as_visit(turn: Turn, call: Call) -> Call:
+    """With a home to start from, the first city of "Rome, then Florence" is one to visit."""
+    name = re.escape(call.typed)
+    if call.verb != "From" or not turn.profile.home or not re.search(rf"(?i){name},? (?:then|and)\b", turn.text):
+        return call
+    is_start = re.search(rf"(?i)\b(?:from|of|in|leav\w+|depart\w*) {name}", turn.text)
+    return call if is_start else replace(call, verb="Visit")
+
+
 def edit_plan(turn: Turn, planning: Planning, calls: Sequence[Call], atlas: Atlas) -> Trip:
     trip, plan = planning.trip, planning.plan or planning.earlier
     if undated := [call for call in calls if call.is_unreadable and call.verb in DATES]:
         turn.say("I couldn't make out the dates in that.")
-    calls = [call for call in calls if call not in undated]
+    calls = [_as_visit(turn, call) for call in calls if call not in undated]
     if not any(call.verb == "From" for call in calls):
         is_new_home = not trip.origin or planning is not turn.planning
         calls = [replace(call, verb="From") if call.verb == "Home" and is_new_home else call for call in calls]

@@ -56,7 +56,8 @@ def claim(turn: Turn) -> list[Call]:
         turn.planning = turn.search = None
     by_road = any((call.verb, call.word == "fly") in (("Go", False), ("Avoid", True)) for call in turn.calls)
     starts = verbs & set(STARTS) or by_road or (verbs == {"Avoid"} and not turn.before.wording.names_flights)
-    is_aside = turn.before.focus in ("watch", "offer") or turn.before.awaiting == "erase" or "Reset" in verbs
+    is_aside = bool(turn.search and turn.before.focus in ("watch", "offer"))
+    is_aside |= turn.before.awaiting == "erase" or "Reset" in verbs
     is_aside |= bool(turn.before.shown) and verbs <= {"Show", "Pick", "More", "Calendar"}
     if not verbs & set(WATCHING) and (starts or (turn.planning and (verbs & set(OWN) or not is_aside))):
         return _take(turn)
@@ -113,7 +114,7 @@ def _solve(turn: Turn, planning: Planning, calls: Sequence[Call], supply: Supply
     is_unchanged = touch_up and verbs <= {"Cheaper", "Replace"} and turn.planning and turn.planning.plan
     if plan := outcome.plan or (earlier if is_unchanged else None):
         if turn.planning and not outcome.plan:
-            trip = trip.but(stars=turn.planning.trip.stars)
+            trip = turn.planning.trip
         for part in (*cheaper, *parts_named(calls, "Replace")):
             if earlier and part in parts_of(plan) and parts_of(plan)[part] == parts_of(earlier)[part]:
                 kind = "cheaper" if part in cheaper else "better" if wants_better(turn) else "other"

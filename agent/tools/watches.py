@@ -52,7 +52,9 @@ def _matching(turn: Turn, call: Call) -> list[Watch]:
         # After a list of watches, the search in hand says nothing about which is meant.
         legs = turn.search.legs if turn.search and turn.before.focus != "watch" else None
         found = [watch for watch in watches if watch.id == turn.before.watch_id]
-        found = found or [watch for watch in watches if watch.search.legs == legs] or watches
+        if found or (turn.before.watch_id and call.verb == "Change"):
+            return found  # Where that one has been stopped, no other takes its place.
+        found = [watch for watch in watches if watch.search.legs == legs] or watches
     return found
 
 

@@ -19,6 +19,7 @@ def local(chat):
         ("from my home to Lima", "from ORD or MDW to Lima"),
         ("to Denver on monday, and get me home friday", None),
         ("Lisbon on May 3, and get me home by May 10", None),
+        ("plan Rome and Pisa from home, in May", "plan Rome and Pisa, in May"),
         ("set Denver to my home", None),
         ("get me home by 7pm", None),
         ("I work from home, so any day", None),

@@ -214,3 +214,17 @@ def test_a_plan_that_drives_cannot_be_watched(texas):
     reply = texas.say("watch this", "Watch")
     assert (reply["watches"], reply["asking"]) == ([], [])
     assert "flies all the way" in reply["text"]
+
+
+def test_a_list_of_watches_does_not_lose_the_plan(texas):
+    ask(texas)
+    assert tell(texas, "my watches | Watches", "a day later | Shift +1 day")["plan"]["days"][0]["date"] == "2027-03-13"
+
+
+def test_with_a_home_the_first_city_named_is_one_to_visit(texas):
+    reply = tell(
+        texas,
+        "I live in Denver | Home denver",
+        "plan Austin then Dallas, march 12-16 | Plan From austin Visit dallas On march 12 Back 16",
+    )
+    assert summary(reply).startswith("Denver to Austin and Dallas")

@@ -106,3 +106,12 @@ def test_a_date_or_a_place_that_names_no_watch(desk):
     reply = desk.say("pause it until march 20", "Pause march 20")
     assert reply["watches"][0]["paused"]
     assert "no end date" in reply["text"]
+
+
+def test_a_change_to_a_watch_just_stopped_is_not_made_to_another(desk):
+    desk.watch("under $250", "Under $250")
+    desk.watch(trip=("reno to tampa may 4", "From reno To tampa On may 4"))
+    desk.say("stop 2", "Stop 2")
+    reply = desk.say("make that $50", "Change Under $50")
+    assert "Which watch?" in reply["text"]
+    assert reply["watches"][0]["below"] == 250
