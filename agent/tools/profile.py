@@ -71,7 +71,7 @@ def _less_of_home(turn: Turn, home: Codes, call: Call) -> Codes:
 
 def _remember(turn: Turn) -> None:
     standing, places = turn.take(*filters.VERBS, "Cabin", prefix="Always"), turn.take("Home", "Zone")
-    if standing and not (turn.search or turn.planning) and all(call.verb in HABITS for call in turn.calls):
+    if (standing or places) and not (turn.search or turn.planning) and all(call.verb in HABITS for call in turn.calls):
         # "Never put me on United, and I like mornings": there is no trip for the second wish to belong to.
         standing += turn.take(*HABITS)
     calls = [*standing, *places]

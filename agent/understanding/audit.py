@@ -41,7 +41,9 @@ def _is_clear_wish(mention: Mention, verbs: set[str]) -> bool:
     kind = mention.span.kind
     if kind == "stay":
         is_age = "month" in mention.shown and verbs & {"Infants", "Age"}
-        return mention.shown[0].isdigit() and not (is_age or verbs & {"Shift", "Flex"})
+        in_weeks = mention.shown in ("a week", "two weeks") and "To" in verbs and "Plan" not in verbs
+        is_counted = in_weeks or mention.shown[0].isdigit()
+        return is_counted and not (is_age or verbs & {"Shift", "Flex"})
     if kind in _FIGURES and verbs & {"Drop", "Forget"} and verbs <= {"Drop", "Forget", "Sort"}:
         return False  # "Forget the 8am rule".
     return mention.span.sure or (kind == "cuisine" and "Eat" in verbs and mention.typed.istitle())

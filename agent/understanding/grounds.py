@@ -16,7 +16,7 @@ _GROUNDS = {
     "Room": r"room|shar|entire|whole|priva|dorm|hostel|own|apart|house|home|flat|selves|self|strang|place|bed|villa",
     "Sort price": r"ch[ea]+p|low|least|less|fare|price|cost|\$|expens|bargain|budget|afford|money|deal|econ|sort|rank",
     "Sort duration": r"fast|quick|short|time|durat|speed|rapid|least|less|long|length|hours",
-    "Sort departure": r"earl|first|1st|soon|asap|next|order|sort|list|chronolog|dep|late",
+    "Sort departure": r"earl|first|1st|soon|asap|next (?!month|week)|order|sort|list|chronolog|dep|late",
     "Sort arrival": r"earl|first|1st|soon|arr|land|touch|eta|get",
     "Sort latest": r"late|last|final|ultim|earl",
     "Cabin business": r"bu[si]|bi[sz]|\b[jc]\b|class|flat|club|exec|polaris",

@@ -49,3 +49,8 @@ def test_us_dollars_are_named_to_those_with_a_dollar_of_their_own(chat):
     assert "US dollars" in chat.say("sydney to perth may 4", "From sydney To perth On may 4")["text"]
     assert "US dollars" not in chat.say("always show AUD", "Always Currency aud")["text"]
     assert "US dollars" not in chat.say("boston to reno may 4", "From boston To reno On may 4", user="ben")["text"]
+
+
+def test_a_wish_said_with_a_home_and_no_trip_is_standing(chat):
+    reply = chat.say("my defaults: home Denver, nonstop", "Home denver Stops 0")
+    assert (reply["profile"], reply["search"]) == ({"home": ["DEN"], "max_stops": 0}, None)

@@ -18,6 +18,7 @@ def read(text, calls):
         ("to lima on may 4, home may 6", "To lima On may 6", ["may 4"]),
         ("us two and a baby of 9 months", "Adults 2 Infants 1", []),
         ("to lima for 2 months", "To lima", ["2 months"]),
+        ("a week in may, to lima", "On may To lima", ["a week"]),
         ("ah, to lima", "To lima", []),
         ("lose the 9am limit", "Drop time", []),
     ],

@@ -20,7 +20,7 @@ def read(text, **calendar):
         *("march 12", "March 12th", "12 Mar", "the 12th of March", "MAR. 12", "12MAR", "march twelfth", "3/12"),
         *("2027-03-12", "12.3.2027", "03/12/27", "Friday, March 12, 2027", "the 12th", "fri 12th", "next friday"),
         *("friday next week", "12th of this month", "in 11 days", "a week on friday", "next firday", "12-mar"),
-        *("12:th of march", "the friday of the next week"),
+        *("12:th of march", "day 12 this month", "the friday of the next week"),
         *("the uh twelfth of um March", "nxt fri", "12. of march", "march, the 12th", "3/12ish", "12 mar 10 nts"),
     ],
 )

@@ -153,7 +153,7 @@ def _range_end(match: Match) -> When | None:
     return start and (lambda calendar: calendar.day_of(_month(start), number(match["day"]), int(match["year"])))
 
 
-@dates.reads(rf"{LEAD}(?:the )?{NUMBER} (?:of )?(?P<which>this|next) month", stand_ins="day")
+@dates.reads(rf"{LEAD}(?:the )?(?:day )?{NUMBER} (?:of )?(?P<which>this|next) month", stand_ins="day")
 @dates.reads(rf"(?P<which>this|next) month,? (?:on )?{LEAD}(?:the )?(?P<day>{ORDINAL})", stand_ins="day")
 def _day_of_this_month(match: Match) -> When:
     def when(calendar: Calendar) -> Days:

@@ -15,7 +15,9 @@ from agent.world.places import WELL_KNOWN, Place, airports_by_city, gazetteer, n
 Candidates = tuple[Place, ...]
 
 LEADS = frozenset(["to", "from", "into", "via", "through", "in", "near", "for", "of", "visit", "visiting"])
-TITLES = frozenset(["mr", "mrs", "ms", "dr", "prof", "mme", "herr", "frau", "sr", "sra"])
+TITLES = frozenset(
+    ["mr", "mrs", "ms", "dr", "prof", "mme", "herr", "frau", "sr", "sra", "dra", "madam", "madame", "mdm"]
+)
 NEVER_CODES = frozenset(["add", "and", "are", "but", "for", "get", "mme", "mrs", "not", "our", "the", "thu", "you"])
 _GENERIC = re.compile(r"(?: (?:international|intl|airport|area|city))+\b")
 _FRAGMENT = re.compile(r"^(?:of|the|de) | (?:of|the|de|airport)$")
