@@ -54,6 +54,9 @@ def read_calls(line: str, message: Message) -> list[Call]:
         if clause.verb == "Age" and re.search(rf"\b{word}[ -]?(?:months?|mos?|mths?)\b", message.shown):
             word = str(int(word) // 12)
         calls.append(Call(clause.verb, word, mention, clause.prefixes))
+    alone = next((m for m in message.mentions if m.span.kind == "place" and m.span.sure), None)
+    if alone and alone.shown == message.shown and all(call.verb == "Say" for call in calls):
+        return [Call("Place", mention=alone)]  # With no search in hand, the model takes one word for small talk.
     return calls
 
 
