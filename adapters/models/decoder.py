@@ -124,15 +124,15 @@ class Decoder:
         forks: list[Fork] = []
         for token in path.tokens:
             if self._ends(token):
-                return Line(self.text(path.tokens[:-1]), path, forks)
+                return Line(self._text(path.tokens[:-1]), path, forks)
             llama_cpp.llama_sampler_accept(sampler, token)
         while len(path.tokens) < MAX_LINE_TOKENS:
-            guess = self.tokens(draft(self.text(path.tokens)))[:MAX_DRAFT_TOKENS]
+            guess = self.tokens(draft(self._text(path.tokens)))[:MAX_DRAFT_TOKENS]
             for logits, guessed in zip(self._evaluate([*prompt, *path.tokens], guess), [*guess, None], strict=True):
                 path, *others = (path.then(*choice) for choice in _choices(logits, sampler))
                 forks += others
                 if self._ends(token := path.tokens[-1]):
-                    return Line(self.text(path.tokens[:-1]), path, forks)
+                    return Line(self._text(path.tokens[:-1]), path, forks)
                 llama_cpp.llama_sampler_accept(sampler, token)
                 if token != guessed:
                     break
@@ -141,7 +141,7 @@ class Decoder:
     def _ends(self, token: int) -> bool:
         return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))
 
-    def text(self, tokens: Sequence[int]) -> str:
+    def _text(self, tokens: Sequence[int]) -> str:
         return self.llama.detokenize(list(tokens)).decode(errors="ignore")
 
     def _evaluate(self, tokens: list[int], guess: list[int]) -> list[NDArray[np.float32]]:

@@ -80,6 +80,10 @@ def _leg_for(turn: Turn, search: Search, each: Aimed, old: Call | None) -> int:
     return next((index for index, leg in enumerate(outward) if not leg.date and was_asked), 0)
 
 
+def _spanning(a: Days, b: Days) -> Days:
+    return Days(min(a.first, b.first), max(a.last, b.last))
+
+
 def _named_days(turn: Turn, search: Search, calls: Sequence[Call], index: int, fresh: bool) -> Days | None:
     """What one leg's `On`, `Back` and `Until` come to. `fresh` says that the leg before it has just moved."""
     follows = next((leg.date for leg in reversed(search.legs[:index]) if leg.date), None)
@@ -91,11 +95,11 @@ def _named_days(turn: Turn, search: Search, calls: Sequence[Call], index: int, f
             end = _resolved(turn, call, start, None)
             days = Days(min(start, end.first), max(start, end.last)) if end else days
         elif found := _resolved(turn, call, follows, current):
-            days = Days(min(days.first, found.first), max(days.last, found.last)) if days else found
+            days = _spanning(days, found) if days else found
         else:
             return None
     if days and current and _AS_WELL.search(turn.text):
-        days = Days(min(days.first, current.first), max(days.last, current.last))
+        days = _spanning(days, current)
     return _checked(turn, days, follows)
 
 

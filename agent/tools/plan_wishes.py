@@ -100,9 +100,7 @@ def _travelling(turn: Turn, trip: Trip, calls: Sequence[Call]) -> Trip:
 def _as_food(turn: Turn, call: Call) -> Call:
     """ "American" among the food is no airline, unless it is flown; and a refused food is no wish for it."""
     typed, text = call.typed.lower(), turn.text.lower()
-    if call.verb == "Eat" and re.search(
-        rf"(?:\bno|(?:n'?t|not) (?:eat|like|want)|hate|allergic to) {re.escape(typed)}", text
-    ):
+    if call.verb == "Eat" and re.search(f"{_REFUSING} {re.escape(typed)}", text):
         return replace(call, verb="Drop")
     if call.verb != "Only" or not (_FOOD.search(text) or len(list(find_cuisines.find(text))) > 1):
         return call
